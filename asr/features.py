@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from asr.frames import FRAME_SAMPLES, SAMPLE_RATE
 from asr.pretrained.config import EncoderConfig
-from lexicons.plugins import Registry
+from lexicons.support.plugins import Registry
 from tone.pitch import PitchTrack
 from tone.trackers import TRACKERS, frame_count
 

@@ -12,31 +12,32 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from asr.acoustic import AcousticModel
 from asr.audio import Audio, Recording
-from asr.audio.cutting import Piece, cut, is_steady
-from asr.compiling import set_up_numba
+from asr.audio.cutting import Excerpt, cut, is_steady
+from asr.decoding.joining import joined, running_text
+from asr.decoding.phrasing import BREAKS_FILE, BreakModel
+from asr.decoding.transcriber import DecodeOptions, Transcriber
 from asr.features import FeatureConfig, extract
-from asr.joining import joined, running_text
 from asr.lattice import Lattice, Weights
 from asr.lm import NgramModel
-from asr.model import DEFAULT_MODEL, INFO, ModelFolder, loading
-from asr.parallel import ordered_map
-from asr.phrasing import BREAKS_FILE, BreakModel
+from asr.lm.lexicon import Lexicon
+from asr.model.folder import DEFAULT_MODEL, INFO, ModelFolder
+from asr.model.network import AcousticModel
 from asr.rescoring import RESCORERS
 from asr.result import Result
+from asr.runtime.compiling import set_up_numba
+from asr.runtime.formats import loading
+from asr.runtime.parallel import ordered_map
 from asr.search import SEARCHES
 from asr.search.graph import Graph
-from asr.search.lexicon import Lexicon
 from asr.spoken import Listener, Stretch
-from asr.transcriber import DecodeOptions, Transcriber
 from lexicons.errors import ModelError, ToneasrError
 from lexicons.files import LexiconSource, as_entries
 from lexicons.words import Entry
 
 PathLike = str | os.PathLike[str]
-# A recording's place in the batch, then a piece of it and its empty result, or a failure.
-_Job = tuple[int, Piece | None, Result | ToneasrError]
+# A recording's place in the batch, then an excerpt of it and its empty result, or a failure.
+_Job = tuple[int, Excerpt | None, Result | ToneasrError]
 
 
 class Recognizer:
@@ -89,7 +90,7 @@ class Recognizer:
         """Load a bundled model, a folder or a Hugging Face repo.
 
         `settings` are `lm` (an ARPA file or a folder), `search`, `rescore` (false, or a rescorer's
-        name), `threads` (default: all cores) and `fork` (see `asr.parallel.ordered_map`).
+        name), `threads` (default: all cores) and `fork` (see `asr.runtime.parallel.ordered_map`).
         """
         recognizer = cls(ModelFolder.open(model), encoding=encoding, **settings)
         return recognizer.with_lexicon(
@@ -153,7 +154,7 @@ class Recognizer:
         twin = self.with_lexicon(lexicon, format=lexicon_format, closed=closed)
         chosen = DecodeOptions(**options)
         chosen.styles(self.language)  # a style that the language lacks fails now, and only once
-        work = partial(self._decode_piece, twin.transcriber, chosen)
+        work = partial(self._decode_excerpt, twin.transcriber, chosen)
         for _, outcomes in groupby(self._map(work, _jobs(audios, channel)), itemgetter(0)):
             yield _raising(outcome for _, outcome in outcomes)
 
@@ -194,14 +195,14 @@ class Recognizer:
         return self._graph()
 
     def analyse(self, samples: NDArray[np.float32], start: float = 0.0) -> Stretch:
-        """Features and network outputs for a short piece of 16 kHz mono."""
+        """Features and network outputs for a short excerpt of 16 kHz mono."""
         features = extract(samples, self.features)
         return Stretch(start, features, self.acoustic(features))
 
     def stretches(self, audio: Audio) -> Iterator[Stretch]:
         """A recording cut at its pauses and analysed."""
         recording = audio if isinstance(audio, Recording) else Recording(audio)
-        return self._map(self._analyse_piece, cut(recording.blocks()))
+        return self._map(self._analyse_excerpt, cut(recording.blocks()))
 
     def rescore(self, lattice: Lattice, stretch: Stretch) -> Lattice:
         return self._rescorer(lattice, stretch) if self._rescorer else lattice
@@ -223,17 +224,17 @@ class Recognizer:
         search = self._search(self.graph)
         return Transcriber(self.graph, search, self.rescore, self.weights, self.listener, breaks)
 
-    def _analyse_piece(self, piece: Piece) -> Stretch:
-        return self.analyse(piece.samples, piece.start)
+    def _analyse_excerpt(self, excerpt: Excerpt) -> Stretch:
+        return self.analyse(excerpt.samples, excerpt.start)
 
-    def _decode_piece(
+    def _decode_excerpt(
         self, transcriber: Transcriber, options: DecodeOptions, job: _Job
     ) -> tuple[int, Result | ToneasrError]:
-        place, piece, part = job
-        if piece is None or isinstance(part, ToneasrError) or is_steady(piece.samples):
+        place, excerpt, part = job
+        if excerpt is None or isinstance(part, ToneasrError) or is_steady(excerpt.samples):
             return place, part
         try:
-            words, nbest = transcriber(self._analyse_piece(piece), options, piece.at_pause)
+            words, nbest = transcriber(self._analyse_excerpt(excerpt), options, excerpt.at_pause)
         except ModelError:
             raise
         except ToneasrError as error:
@@ -242,7 +243,7 @@ class Recognizer:
         return place, replace(part, text=text, words=words, nbest=nbest)
 
     def _tones(self, recording: Recording, text: str | None, mapper: Callable[..., Any]) -> Result:
-        stretches = mapper(self._analyse_piece, cut(recording.blocks()))
+        stretches = mapper(self._analyse_excerpt, cut(recording.blocks()))
         result = self._analyser(
             recording.name, stretches, lambda: recording.seconds, text, self._entries
         )
@@ -250,7 +251,7 @@ class Recognizer:
 
     @cached_property
     def _analyser(self) -> Callable[..., Result]:
-        from asr.tone_analysis import ToneAnalyser
+        from asr.tones.analysis import ToneAnalyser
 
         return ToneAnalyser(self.listener)
 
@@ -263,9 +264,9 @@ def _jobs(audios: Iterable[Audio], channel: int | None) -> Iterator[_Job]:
     for place, audio in enumerate(audios):
         try:
             recording = Recording(audio, channel)
-            for piece in cut(recording.blocks()):
-                warnings = tuple(recording.warnings) if piece.last else ()
-                yield place, piece, Result(recording.name, "", (), piece.end, warnings=warnings)
+            for excerpt in cut(recording.blocks()):
+                warnings = tuple(recording.warnings) if excerpt.last else ()
+                yield place, excerpt, Result(recording.name, "", (), excerpt.end, warnings=warnings)
         except ToneasrError as error:
             yield place, None, error
 

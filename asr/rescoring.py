@@ -8,7 +8,7 @@ import numpy as np
 from asr.lattice import Lattice
 from asr.lattice.expansion import expand
 from asr.spoken import Listener, Stretch
-from lexicons.plugins import Registry
+from lexicons.support.plugins import Registry
 from tone.classifier import CONTEXTUAL, PLAIN, PRIOR
 from tone.features import Context
 

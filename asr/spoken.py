@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from asr.alignment import Aligner
+from asr.alignment.aligner import Aligner
 from asr.features import Features
 from asr.frames import FRAME_SECONDS, STEP_FRAMES, Acoustics
-from asr.model import loading
 from asr.result import SpokenSyllable, SpokenWord
+from asr.runtime.formats import loading
 from asr.units import Units
 from lexicons.errors import ModelError
 from lexicons.language import Language

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Protocol
 
-from lexicons.plugins import Registry
+from lexicons.support.plugins import Registry
 from lexicons.words import Entry, Reading, Syllable, Variant, Word
 
 

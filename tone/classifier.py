@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from lexicons.atomic import write_text
 from lexicons.errors import ModelError
 from lexicons.language import Language
+from lexicons.support.atomic import write_text
 from tone.evidence import CONTEXT, MEASURED
 from tone.features import MEASURES, context_names
 from tone.maxent import MaxEnt

@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicons.plugins import Registry
+from lexicons.support.plugins import Registry
 from tone.pitch import PitchTrack
 
 FLOOR_HERTZ = 55.0  # low enough for creaky third tones

@@ -11,8 +11,8 @@ from typer import Argument, BadParameter, Exit, Option, Typer
 from asr.cli.lexicon_build import build
 from asr.cli.lexicon_explain import explain
 from asr.cli.options import EncodingOption, LanguageOption, LexiconFormatOption
-from lexicons.atomic import write_text
 from lexicons.language import get_language
+from lexicons.support.atomic import write_text
 
 if TYPE_CHECKING:
     from lexicons.files.check import Finding

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from asr.cli import options as shared
 
 if TYPE_CHECKING:
-    from asr.search.explain import Explanation
+    from asr.search.native.explain import Explanation
 
 _SCORES = {
     "acoustic": "acoustic",
@@ -35,7 +35,7 @@ def explain(
 ) -> None:
     """Show whether a word reached the lattice, and by how much it lost on each score."""
     from asr.recognizer import Recognizer
-    from asr.search import explain as explaining
+    from asr.search.native import explain as explaining
     from lexicons.errors import ToneasrError
 
     if not (word := word.strip()):
@@ -75,7 +75,7 @@ def explain(
 
 
 def _lines(subject: str, found: "Explanation") -> Iterator[str]:
-    from asr.search.explain import Outcome
+    from asr.search.native.explain import Outcome
 
     at, loss = f"at {found.seconds:.2f} s", f"{abs(found.loss):.1f}"
     if found.outcome is Outcome.UNHEARD:

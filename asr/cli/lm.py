@@ -9,7 +9,7 @@ from typer import Argument, Option, Typer
 
 from asr.cli.options import EncodingOption, LanguageOption, ModelOption
 from asr.lm.config import LmConfig
-from asr.model import DEFAULT_MODEL, ModelFolder
+from asr.model.folder import DEFAULT_MODEL, ModelFolder
 
 if TYPE_CHECKING:
     from asr.lm import NgramModel

@@ -40,7 +40,7 @@ def prepare(
 ) -> None:
     """Check corpora, list what is dropped and why, and split them by speaker."""
     from asr.corpora.preparation import prepare as prepare_corpus
-    from lexicons.textfile import read_lines
+    from lexicons.support.textfile import read_lines
 
     given = tuple(
         Source(path, corpus_format, split=split)  # type: ignore[arg-type]

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from typer import Argument, BadParameter, Option
 
 from asr.cli.options import EncodingOption, ThreadsOption
-from asr.model import DEFAULT_MODEL
+from asr.model.folder import DEFAULT_MODEL
 from asr.pretrained.config import EncoderConfig
 from asr.pretrained.source import NEEDS_EXTRA, checkpoint_architecture
 from lexicons.errors import ModelError
@@ -50,11 +50,12 @@ def probe(
     try:
         import torch
 
-        from asr.pretrained import probing, report, sampling
+        from asr.probing import report, sampling
+        from asr.probing import states as probing
     except ImportError as error:
         raise ModelError(NEEDS_EXTRA) from error
     from asr.recognizer import Recognizer
-    from asr.training.progress import progress
+    from asr.runtime.progress import progress
 
     if threads:
         torch.set_num_threads(threads)

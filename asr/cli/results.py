@@ -9,9 +9,9 @@ from asr.cli.inputs import output_paths
 from asr.cli.progress import Progress
 from asr.outputs import WRITERS
 from asr.result import Result
-from lexicons.atomic import replacing
 from lexicons.errors import ModelError, ToneasrError
 from lexicons.language import Language
+from lexicons.support.atomic import replacing
 
 Outcome = Result | Iterable[Result] | ToneasrError  # whole, in parts as they come, or failed
 

@@ -62,9 +62,9 @@ def score(
     from asr.scoring import score_texts
     from asr.scoring.report import as_json, as_text, listing
     from asr.scoring.transcripts import pair, read_transcripts
-    from lexicons.atomic import write_text
     from lexicons.language import get_language
-    from lexicons.textfile import EncodingError
+    from lexicons.support.atomic import write_text
+    from lexicons.support.textfile import EncodingError
 
     references = read_transcripts(reference, encoding, split)
 

@@ -51,7 +51,7 @@ def tones(
     from asr.cli.tone_batch import ToneBatch
     from asr.outputs import WRITERS
     from asr.recognizer import Recognizer
-    from lexicons.textfile import read_lines
+    from lexicons.support.textfile import read_lines
 
     WRITERS[format]
     names, complete = audio_files(audio or []), True

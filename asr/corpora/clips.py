@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Protocol
 from unicodedata import normalize
 
-from lexicons.plugins import Registry
+from lexicons.support.plugins import Registry
 
 SPLIT_NAMES = {
     **dict.fromkeys(("train", "training"), "train"),

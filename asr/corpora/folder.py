@@ -6,7 +6,7 @@ from pathlib import Path
 from asr.audio.finding import AUDIO_SUFFIXES, visible_files
 from asr.corpora.clips import Clip, Dropped, split_named
 from lexicons.errors import ToneasrError
-from lexicons.textfile import read_lines
+from lexicons.support.textfile import read_lines
 
 TRANSCRIPT_SUFFIXES = (".lab", ".txt")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from asr.corpora.prepared import CorpusError
-from lexicons.textfile import read_lines
+from lexicons.support.textfile import read_lines
 
 
 def read_objects(path: Path, encoding: str | None) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from asr.corpora.clips import Clip, Dropped, locate, parse_span, split_folders, split_named
 from asr.corpora.prepared import CorpusError
-from lexicons.textfile import read_lines
+from lexicons.support.textfile import read_lines
 
 ARCHIVE = re.compile(r".*\.ark:\d+")
 

@@ -17,9 +17,9 @@ from asr.corpora.layouts import guess_format
 from asr.corpora.prepared import SPLITS, CorpusError, CorpusInfo, SplitSize, Utterance, to_line
 from asr.corpora.splitting import UNKNOWN_SPEAKERS, set_aside
 from asr.corpora.validation import measure, unfit_for_training
-from lexicons.atomic import replacing, write_text
 from lexicons.errors import ToneasrError
 from lexicons.language import Language, get_language
+from lexicons.support.atomic import replacing, write_text
 from lexicons.words import Entry
 
 logger = logging.getLogger(__name__)

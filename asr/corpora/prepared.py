@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from asr.model import check_format
+from asr.runtime.formats import check_format
 from lexicons.errors import ToneasrError
 from lexicons.words import Syllable, Word
 

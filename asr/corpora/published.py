@@ -8,7 +8,7 @@ from asr.corpora.clips import Clip, Dropped, split_folders, split_named
 from asr.corpora.kaldi import keyed_lines
 from asr.corpora.prepared import CorpusError
 from asr.corpora.table import read_table, table_files
-from lexicons.textfile import read_lines
+from lexicons.support.textfile import read_lines
 
 Items = Iterator[Clip | Dropped]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from asr.corpora.clips import Clip, Dropped, locate, parse_span, split_named
 from asr.corpora.prepared import CorpusError
-from lexicons.textfile import read_lines
+from lexicons.support.textfile import read_lines
 
 # Each column's names. Where a table has several, the earliest here wins.
 COLUMNS = {

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from lexicons.errors import ModelError
 from lexicons.words import Word
 
-END = -1  # the `word` of an arc into the last node. It has no syllables, and scores the ending
+NO_WORD = -1  # the `word` of an arc into the last node. It has no syllables, and scores the ending
 
 ARC = np.dtype(
     [

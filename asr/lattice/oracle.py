@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from asr.lattice import END, Lattice
+from asr.lattice import NO_WORD, Lattice
 
 
 def oracle_errors(
@@ -17,7 +17,7 @@ def oracle_errors(
     # For each node and each length of the reference so far, the fewest errors.
     errors = np.full((lattice.nodes, len(places)), np.iinfo(np.int32).max)
     errors[0] = places
-    mismatches: dict[int, list[NDArray[np.bool_]]] = {END: []}
+    mismatches: dict[int, list[NDArray[np.bool_]]] = {NO_WORD: []}
     for source, target, word in lattice.arcs[["source", "target", "word"]].tolist():
         if word not in mismatches:
             mismatches[word] = [wanted != token for token in tokens(lattice.words.text(word))]

@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from asr.lattice import END, Hypothesis, Lattice, Weights
+from asr.lattice import NO_WORD, Hypothesis, Lattice, Weights
 
 Nodes = NDArray[np.int32]
 Scores = NDArray[np.float64]
@@ -73,13 +73,13 @@ def nbest(
         if arc + 1 < firsts[source[arc] + 1]:
             heapq.heappush(queue, (lost - loss[arc] + loss[arc + 1], -arc - 1, path, texts))
         path = (*path, arc)
-        if words[arc] != END:
+        if words[arc] != NO_WORD:
             texts = (*texts, lattice.words.text(words[arc]))
         key = targets[arc], join(texts)
         if key in seen:
             continue
         seen.add(key)
-        if words[arc] == END:
+        if words[arc] == NO_WORD:
             found.append(Hypothesis(lattice, order[list(path)], float(onward[0] - lost)))
         else:
             heapq.heappush(queue, (lost, -firsts[targets[arc]], path, texts))

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from asr.lm.config import MAX_ORDER
 from asr.lm.lookup import END, RESERVED, START, UNKNOWN
 from asr.lm.ngrams import NEVER, Indices, Level, Ngrams, key_of, single
-from lexicons.atomic import replacing
 from lexicons.errors import ToneasrError
-from lexicons.textfile import OPENERS, read_lines
+from lexicons.support.atomic import replacing
+from lexicons.support.textfile import OPENERS, read_lines
 
 MAX_NGRAMS = 100_000_000  # reading takes about 110 bytes of memory for each
 _BATCH = 50_000  # lines

@@ -7,13 +7,13 @@ from pathlib import Path
 from asr.lm.adaptation import overlay
 from asr.lm.config import LmConfig
 from asr.lm.counting import Text, count_ngrams
+from asr.lm.lexicon import Lexicon
 from asr.lm.model import NgramModel
 from asr.lm.ngrams import Ngrams
 from asr.lm.pruning import choose_ngrams
 from asr.lm.smoothing import kneser_ney
 from asr.lm.texts import read_texts
 from asr.lm.vocabulary import Vocabulary, choose_vocabulary, rewritten, split_word
-from asr.search.lexicon import Lexicon
 from lexicons.language import Language
 
 log = logging.getLogger(__name__)

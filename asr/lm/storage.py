@@ -10,9 +10,9 @@ import numpy as np
 
 from asr.lm.lookup import RESERVED, LmArrays
 from asr.lm.packing import record_length
-from asr.model import check_format, loading
-from lexicons.atomic import replacing
+from asr.runtime.formats import check_format, loading
 from lexicons.errors import ModelError, ToneasrError
+from lexicons.support.atomic import replacing
 
 FORMAT = 1
 _ARRAYS = {"arcs": "<u4", "states": "<u4", "marks": "<u4", "log_probs": "<f4", "backoffs": "<f4"}

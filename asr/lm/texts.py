@@ -15,7 +15,7 @@ from asr.lm.counting import Text
 from asr.lm.lookup import END, RESERVED, START
 from lexicons.errors import ToneasrError
 from lexicons.language import Language
-from lexicons.textfile import read_lines
+from lexicons.support.textfile import read_lines
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from typing import ClassVar, Protocol
 
 from asr.result import Result
 from lexicons.language import Language
-from lexicons.plugins import Registry
+from lexicons.support.plugins import Registry
 
 
 class Writer(Protocol):
@@ -16,7 +16,7 @@ class Writer(Protocol):
         """`shared` means that other recordings go to the same stream, so each needs its name."""
 
     def __call__(self, parts: Iterable[Result]) -> Iterator[str]:
-        """One recording, from one or more consecutive parts. `asr.joining.joined` merges them."""
+        """One recording, from consecutive parts, which `asr.decoding.joining.joined` merges."""
 
 
 WRITERS: Registry[type[Writer]] = Registry(

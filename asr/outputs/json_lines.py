@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from asr.joining import joined
+from asr.decoding.joining import joined
 from asr.result import Result, SpokenSyllable, SpokenWord
 from lexicons.language import Language
 

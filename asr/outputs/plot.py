@@ -20,8 +20,8 @@ from numpy.typing import NDArray
 from asr.frames import FRAME_SECONDS, SAMPLE_RATE
 from asr.outputs.table import pitch_range
 from asr.result import Result, SpokenSyllable
-from lexicons.atomic import replacing
 from lexicons.errors import ToneasrError
+from lexicons.support.atomic import replacing
 
 LONGEST_SECONDS = 60.0  # from the start of a recording
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, count, pairwise
 
-from asr.joining import running_text
+from asr.decoding.joining import running_text
 from asr.result import Result, SpokenWord
 from lexicons.language import Language
 from lexicons.writing import writing_of

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rich.cells import cell_len
 
-from asr.joining import joined
+from asr.decoding.joining import joined
 from asr.result import Result, SpokenSyllable
 from lexicons.language import Language
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from asr.joining import joined_nbest, running_text
+from asr.decoding.joining import joined_nbest, running_text
 from asr.result import Result, SpokenWord
 from lexicons.language import Language
 

@@ -13,7 +13,7 @@ from asr.pretrained.encoder import Encoder
 from asr.pretrained.quantise import quantise
 from asr.pretrained.rows import input_rows
 from asr.pretrained.source import GRAPH, write_manifest
-from lexicons.atomic import replacing
+from lexicons.support.atomic import replacing
 
 
 def export_encoder(encoder: Encoder, folder: Path) -> None:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from asr.pretrained.config import WINDOW_FRAMES, EncoderConfig
 from asr.pretrained.source import GRAPH, MANIFEST, NEEDS_EXTRA, architecture, converted_folder
-from asr.sessions import open_session
+from asr.runtime.sessions import open_session
 from lexicons.errors import ModelError
 
 log = logging.getLogger(__name__)

@@ -7,9 +7,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from asr.cache import cache_folder
-from asr.model import check_format
 from asr.pretrained.config import EncoderConfig
+from asr.runtime.cache import cache_folder
+from asr.runtime.formats import check_format
 from lexicons.errors import ModelError
 
 FORMAT = 1

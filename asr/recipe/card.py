@@ -10,7 +10,7 @@ from asr.corpora.config import Source
 from asr.recipe.config import Recipe, TextSource
 from asr.recipe.workspace import Workspace
 from asr.scoring.report import TITLES
-from lexicons.atomic import write_text
+from lexicons.support.atomic import write_text
 
 
 def write_card(recipe: Recipe, work: Workspace) -> None:

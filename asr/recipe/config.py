@@ -7,8 +7,8 @@ from pathlib import Path
 from asr.corpora.config import CorpusConfig
 from asr.lm.config import LmConfig
 from asr.recipe.settings import Builder, ConfigError, override, read_settings
-from asr.tone_fitting import ToneConfig
 from asr.training.config import AcousticConfig
+from asr.training.fitting.tones import ToneConfig
 from lexicons.language import LANGUAGES
 
 

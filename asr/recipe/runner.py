@@ -10,7 +10,7 @@ from asr.corpora import load_info
 from asr.recipe.config import Recipe
 from asr.recipe.stages import STAGES, check_names, check_splits
 from asr.recipe.workspace import Workspace
-from asr.training.tables import stamp_of
+from asr.training.data.tables import stamp_of
 from lexicons.errors import ToneasrError
 
 logger = logging.getLogger(__name__)

@@ -12,7 +12,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from lexicons.errors import ToneasrError
-from lexicons.textfile import EncodingError, read_lines
+from lexicons.support.textfile import EncodingError, read_lines
 
 T = TypeVar("T")
 Table = dict[str, Any]

@@ -9,13 +9,13 @@ from itertools import chain
 from pathlib import Path
 
 from asr.corpora import Utterance, load_info, load_split
-from asr.model import ModelFolder, bundled_models, read_info, update_info
+from asr.model.folder import ModelFolder, bundled_models, read_info, update_info
 from asr.recipe.config import Recipe
 from asr.recipe.workspace import Workspace
-from lexicons.atomic import replacing, write_text
 from lexicons.errors import ToneasrError
 from lexicons.language import get_language
-from lexicons.textfile import EncodingError, read_lines
+from lexicons.support.atomic import replacing, write_text
+from lexicons.support.textfile import EncodingError, read_lines
 
 logger = logging.getLogger(__name__)
 
@@ -114,14 +114,14 @@ def _has_language(work: Workspace) -> bool:
 
 
 def _tones(recipe: Recipe, work: Workspace) -> None:
-    from asr.tone_fitting import fit_tones
+    from asr.training.fitting.tones import fit_tones
 
     figures = fit_tones(work.model, load_split(work.corpus, "heldout"), recipe.tones)
     write_text(work.score / "tones.json", json.dumps(figures, indent=1) + "\n")
 
 
 def _tune(recipe: Recipe, work: Workspace) -> None:
-    from asr.tuning import tune
+    from asr.training.fitting.weights import tune
 
     update_info(work.model, rescorer=recipe.rescorer)
     tune(work.model, load_split(work.corpus, "dev"))
@@ -132,7 +132,7 @@ def _tune_inputs(recipe: Recipe, work: Workspace) -> Iterator[object]:
 
 
 def _breaks(recipe: Recipe, work: Workspace) -> None:
-    from asr.break_fitting import fit_breaks
+    from asr.training.fitting.breaks import fit_breaks
 
     fit_breaks(work.model, _training_speech(work))
 

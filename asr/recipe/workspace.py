@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from asr.audio.finding import visible_files
-from asr.model import check_format
-from lexicons.atomic import write_text
+from asr.runtime.formats import check_format
 from lexicons.errors import ToneasrError
+from lexicons.support.atomic import write_text
 
 FORMAT = 1
 

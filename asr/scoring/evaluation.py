@@ -13,8 +13,8 @@ from asr.recognizer import Recognizer
 from asr.scoring import score_texts
 from asr.scoring.report import as_json, as_text, listing
 from asr.scoring.transcripts import Transcript
-from lexicons.atomic import write_text
 from lexicons.errors import ToneasrError
+from lexicons.support.atomic import write_text
 
 logger = logging.getLogger(__name__)
 

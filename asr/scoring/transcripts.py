@@ -17,7 +17,7 @@ from asr.corpora.kaldi import keyed_lines
 from asr.corpora.layouts import guess_format
 from asr.corpora.table import NotATable, read_table
 from lexicons.errors import ToneasrError
-from lexicons.textfile import read_lines
+from lexicons.support.textfile import read_lines
 
 logger = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asr.lattice import Lattice, Weights
-from lexicons.plugins import Registry
+from lexicons.support.plugins import Registry
 
 if TYPE_CHECKING:
     from asr.search.graph import Graph

@@ -13,8 +13,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from asr.frames import FRAME_SECONDS
-from asr.training.batches import WARPS
 from asr.training.config import AugmentConfig
+from asr.training.data.batches import WARPS
 from asr.training.network import de_emphasis
 
 _NATS_A_DECIBEL = math.log(10) / 10

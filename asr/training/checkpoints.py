@@ -6,8 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from lexicons.atomic import replacing
 from lexicons.errors import ToneasrError
+from lexicons.support.atomic import replacing
 
 FORMAT = 1
 

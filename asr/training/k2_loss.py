@@ -16,10 +16,10 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from asr.corpora import load_split
-from asr.search.k2_loading import load_backend
+from asr.search.k2.loading import load_backend
+from asr.training.data.store import FeatureStore
+from asr.training.data.tables import Table, stamp_of
 from asr.training.objective import charge_strays
-from asr.training.store import FeatureStore
-from asr.training.tables import Table, stamp_of
 from asr.units import Units
 from lexicons.errors import ReadingError
 from lexicons.language import Language

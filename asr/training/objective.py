@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from asr.frames import STEP_FRAMES
 from asr.training.augment import Augmenter
-from asr.training.batches import IGNORED
+from asr.training.data.batches import IGNORED
 from asr.training.network import Network, Outputs, dct
 
 Batch = Mapping[str, Tensor]

@@ -8,25 +8,25 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from asr.acoustic import network_inputs
 from asr.corpora import load_info, load_split
 from asr.features import OWN_ENCODER, FeatureConfig, band_centres
-from asr.model import ModelFolder, update_info
-from asr.search.k2_loading import load_backend
-from asr.training.aligning import CorpusAligner
+from asr.model.folder import ModelFolder, update_info
+from asr.model.network import network_inputs
+from asr.search.k2.loading import load_backend
 from asr.training.augment import Augmenter
-from asr.training.batches import Batches, Layer
 from asr.training.checkpoints import Checkpoints
 from asr.training.config import PRESETS, AcousticConfig
+from asr.training.data.aligning import CorpusAligner
+from asr.training.data.batches import Batches, Layer
+from asr.training.data.extraction import cache_features, cache_noise
+from asr.training.data.store import SPECTRUM, FeatureStore
+from asr.training.data.tables import stamp_of
 from asr.training.devices import Place, placed
-from asr.training.export import export_network, load_network
-from asr.training.extraction import cache_features, cache_noise
+from asr.training.frozen_states import cache_encoded, cache_teacher, pretrained_encoder
 from asr.training.k2_loss import GraphLoss
-from asr.training.layers import cache_encoded, cache_teacher, pretrained_encoder
 from asr.training.network import Design, Network, dct
+from asr.training.network.export import export_network, load_network
 from asr.training.objective import Objective
-from asr.training.store import SPECTRUM, FeatureStore
-from asr.training.tables import stamp_of
 from asr.training.trainer import Trainer
 from asr.units import UNITS
 from lexicons.errors import ToneasrError

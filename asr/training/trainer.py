@@ -14,13 +14,13 @@ from torch.nn.parallel import DistributedDataParallel
 from torch.utils.data import DataLoader, Dataset, default_convert
 
 from asr.frames import FRAME_SECONDS
-from asr.training.batches import IGNORED, Batches
+from asr.runtime.progress import progress
 from asr.training.checkpoints import Checkpoints
 from asr.training.config import AcousticConfig
+from asr.training.data.batches import IGNORED, Batches
 from asr.training.devices import Place
 from asr.training.objective import WEIGHTS, Batch, Objective
 from asr.training.optimiser import optimisers, rate_at
-from asr.training.progress import progress
 from lexicons.errors import ToneasrError
 
 _DEV_UTTERANCES = 500

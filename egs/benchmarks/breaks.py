@@ -11,8 +11,8 @@ from itertools import pairwise
 import numpy as np
 
 from asr import Recognizer
-from asr.break_fitting import best_threshold, written_breaks
 from asr.corpora.clips import Clip
+from asr.training.fitting.breaks import best_threshold, written_breaks
 from egs.benchmarks.harness import clips, header, parser, row
 
 JUNCTURE = np.dtype([("clip", int), ("pause", float), ("marked", bool), ("written", bool)])

@@ -18,15 +18,15 @@ from asr.audio import read_audio
 from asr.frames import FRAME_SECONDS, STEP_FRAMES
 from asr.lattice.paths import best_path
 from asr.lm import RESERVED, NgramModel
-from asr.model import DEFAULT_MODEL
+from asr.lm.lexicon import Lexicon
+from asr.model.folder import DEFAULT_MODEL
 from asr.scoring import text_error_rate
 from asr.search import Search
-from asr.search.beams import Beams
 from asr.search.graph import Graph
 from asr.search.k2 import K2Search
-from asr.search.k2_lattice import K2Beams
-from asr.search.lexicon import Lexicon
+from asr.search.k2.lattice import K2Beams
 from asr.search.native import NativeSearch
+from asr.search.native.beams import Beams
 from egs.benchmarks import harness, k2_stand_in
 from lexicons.words import Entry
 

@@ -1,4 +1,4 @@
-"""k2 from another Python, standing in for `asr.search.k2_backend` in this one.
+"""k2 from another Python, standing in for `asr.search.k2.backend` in this one.
 
 Run as a script, this file is the other side: it answers pickled calls on its standard streams.
 """
@@ -58,17 +58,17 @@ def k2_anywhere() -> Iterator[SimpleNamespace]:
         return
     command = [PYTHON, "-I", __file__]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        stand_in = sys.modules["asr.search.k2_backend"] = StandIn(process)
+        stand_in = sys.modules["asr.search.k2.backend"] = StandIn(process)
         try:
             yield stand_in
         finally:
-            del sys.modules["asr.search.k2_backend"]
+            del sys.modules["asr.search.k2.backend"]
 
 
 def serve() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # k2 logs to standard output
-    backend = SimpleNamespace(**runpy.run_path(str(ROOT / "asr/search/k2_backend.py")))
+    backend = SimpleNamespace(**runpy.run_path(str(ROOT / "asr/search/k2/backend.py")))
     backend.torch.set_num_threads(1)
     decoders = []
     while sys.stdin.buffer.peek(1):

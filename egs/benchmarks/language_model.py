@@ -16,13 +16,13 @@ import numpy as np
 from asr.lattice import Weights
 from asr.lattice.paths import best_path
 from asr.lm import END, UNKNOWN, NgramModel, advance
-from asr.model import DEFAULT_MODEL, ModelFolder
+from asr.lm.lexicon import Lexicon
+from asr.model.folder import DEFAULT_MODEL, ModelFolder
 from asr.scoring import text_error_rate
 from asr.scoring.rates import ErrorRate
-from asr.search.beams import Beams
 from asr.search.graph import Graph
-from asr.search.lexicon import Lexicon
 from asr.search.native import NativeSearch
+from asr.search.native.beams import Beams
 from asr.units import TonedUnits
 from egs.benchmarks import harness
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lexicons.files import read_lexicon
 from lexicons.language import get_language
-from lexicons.textfile import read_lines
+from lexicons.support.textfile import read_lines
 
 
 def write_names(path: Path, count: int, syllables: list[tuple[str, str]], readings: bool) -> None:

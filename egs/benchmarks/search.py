@@ -23,9 +23,9 @@ from asr.lattice.oracle import oracle_errors
 from asr.lattice.paths import best_path
 from asr.lm import UNKNOWN
 from asr.scoring import text_error_rate
-from asr.search.beams import Beams
 from asr.search.graph import Graph
 from asr.search.native import NativeSearch
+from asr.search.native.beams import Beams
 from egs.benchmarks import harness
 
 SCALES = (1.3, 1.0, 0.8, 0.65, 0.5, 0.4)  # of the default beams; the first is the yardstick

@@ -13,7 +13,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from egs.tibetan.nanhai import documents, running_text
-from lexicons.textfile import read_lines
+from lexicons.support.textfile import read_lines
 from lexicons.tibetan import Tibetan
 from lexicons.tibetan.boundaries import BoundaryScore
 from lexicons.tibetan.scanning import Token, all_tokens, key_of, spellings_of

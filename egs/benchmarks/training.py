@@ -18,8 +18,8 @@ from asr.corpora.config import CorpusConfig, Source
 from asr.corpora.preparation import prepare
 from asr.frames import FRAME_SECONDS, SAMPLE_RATE
 from asr.training.config import AcousticConfig
+from asr.training.data.extraction import cache_features
 from asr.training.devices import placed
-from asr.training.extraction import cache_features
 from asr.training.pipeline import AcousticRun
 from egs.benchmarks.harness import TONEASR, clips, header, parser, row, run
 

@@ -13,11 +13,11 @@ from pypinyin_dict.phrase_pinyin_data import large_pinyin
 from egs.mandarin import sources
 from egs.mandarin.data import arguments, write_data
 from egs.mandarin.readings import Readings
-from lexicons.atomic import write_text
 from lexicons.mandarin.dictionary import Costs, Record, serialise
 from lexicons.mandarin.script import fold
 from lexicons.mandarin.text import clauses
-from lexicons.textfile import read_lines
+from lexicons.support.atomic import write_text
+from lexicons.support.textfile import read_lines
 
 LEAST_JIEBA_COUNT = 10  # for a word that neither the text nor a dictionary of readings has
 EVERYDAY_WEIGHT = 8  # Wikipedia is most of the text, and little of what people say

@@ -12,7 +12,7 @@ from lexicons.mandarin.dictionary import Record, bundled, serialise
 from lexicons.mandarin.polyphones import choose
 from lexicons.mandarin.reader import Reader
 from lexicons.mandarin.syllables import spell_out
-from lexicons.textfile import read_lines
+from lexicons.support.textfile import read_lines
 
 RARE = 13.0  # a decoder spells words that cost more from single characters
 LEAST_SHARE = 0.005

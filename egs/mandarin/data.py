@@ -4,7 +4,7 @@ import argparse
 import gzip
 from pathlib import Path
 
-from lexicons.atomic import replacing
+from lexicons.support.atomic import replacing
 
 BUNDLED = Path(__file__).parents[2] / "lexicons" / "mandarin" / "data"
 

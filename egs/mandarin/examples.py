@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexicons.atomic import write_text
-from lexicons.textfile import read_lines
+from lexicons.support.atomic import write_text
+from lexicons.support.textfile import read_lines
 
 MARK = "▁"
 PER_CHARACTER = 200

@@ -17,7 +17,7 @@ from lexicons.mandarin.entries import dictionary_word
 from lexicons.mandarin.polyphones import by_rule
 from lexicons.mandarin.sandhi import sandhi, spoken_alone
 from lexicons.mandarin.syllables import PHONES, base_of, sound_of, spell_out
-from lexicons.textfile import read_lines
+from lexicons.support.textfile import read_lines
 
 PARTICLES = "的了着们么吗呢吧啊"
 ALWAYS_NEUTRAL = PARTICLES + "得地不子头"  # where a source says so; other neutrals are optional

@@ -9,7 +9,7 @@ from lexicons.errors import ReadingError
 from lexicons.mandarin.pinyin import has_tone, parse
 from lexicons.mandarin.script import ALL_HAN
 from lexicons.mandarin.syllables import characters_covered
-from lexicons.textfile import read_lines
+from lexicons.support.textfile import read_lines
 
 Sounds = tuple[str, ...]
 LONGEST_WORD = 7

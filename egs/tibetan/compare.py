@@ -21,8 +21,8 @@ from asr.scoring.evaluation import transcribe
 from asr.scoring.transcripts import read_transcripts
 from egs.benchmarks.harness import header, row
 from egs.tibetan.nanhai import documents, running_text
-from lexicons.atomic import write_text
 from lexicons.language import get_language
+from lexicons.support.atomic import write_text
 from lexicons.tibetan.scanning import spellings_of
 from lexicons.tibetan.sounds import register_of, sound
 

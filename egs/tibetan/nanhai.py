@@ -3,7 +3,7 @@
 import zlib
 from pathlib import Path
 
-from lexicons.textfile import read_lines
+from lexicons.support.textfile import read_lines
 from lexicons.tibetan.sources import segmented_words
 
 

@@ -15,8 +15,8 @@ from numpy.random import Generator, default_rng
 from numpy.typing import NDArray
 
 from asr.frames import SAMPLE_RATE
-from lexicons.atomic import write_text
 from lexicons.language import Language
+from lexicons.support.atomic import write_text
 from lexicons.words import Syllable, Word
 
 Samples = NDArray[np.float64]

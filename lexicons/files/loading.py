@@ -12,7 +12,7 @@ from lexicons.errors import ReadingError, ToneasrError
 from lexicons.files.formats import choose_format
 from lexicons.files.rows import Row, Title
 from lexicons.language import Language
-from lexicons.textfile import read_lines
+from lexicons.support.textfile import read_lines
 from lexicons.words import Entry, Word
 
 logger = logging.getLogger(__name__)

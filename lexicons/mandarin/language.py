@@ -18,7 +18,7 @@ from lexicons.mandarin.entries import (
 from lexicons.mandarin.pinyin import has_tone
 from lexicons.mandarin.reader import Reader
 from lexicons.mandarin.sandhi import sandhi, variants
-from lexicons.mandarin.text import Kind, clauses, stretches
+from lexicons.mandarin.text import Kind, clauses, runs
 from lexicons.mandarin.writing import WRITING
 from lexicons.words import Entry, Reading, Syllable, Variant, Word
 
@@ -95,7 +95,7 @@ class Mandarin:
 
     def tokens(self, text: str) -> list[str]:
         found: list[str] = []
-        for kind, _, _, spoken in stretches(script.fold(text)):
+        for kind, _, _, spoken in runs(script.fold(text)):
             if kind is Kind.HAN or kind is Kind.NUMBER:
                 found += spoken.replace("〇", "零")
             elif kind is Kind.LETTERS:

@@ -13,7 +13,7 @@ from lexicons.mandarin.pinyin import has_tone, parse
 from lexicons.mandarin.sandhi import sandhi, spoken_alone
 from lexicons.mandarin.script import ALL_HAN, fold, fold_forms
 from lexicons.mandarin.syllables import NEUTRAL, PHONES, sound_of, spell_out, syllable
-from lexicons.mandarin.text import Kind, Stretch, stretches
+from lexicons.mandarin.text import Kind, Run, runs
 from lexicons.words import Entry, Reading, Word
 
 # Low enough to beat any way of spelling the word from others, too high to break up common words.
@@ -71,7 +71,7 @@ class Reader:
         return Reading(tuple(sandhi(words)), unreadable)
 
     def tokens(self, text: str) -> Iterator[Token]:
-        for kind, start, end, spoken in self._stretches(fold(text)):
+        for kind, start, end, spoken in self._runs(fold(text)):
             if kind is not Kind.HAN:
                 pos = {Kind.NUMBER: "m", Kind.PAUSE: "w"}.get(kind, "x")
                 yield Token(kind, text[start:end], Record(spoken, 0.0, pos, {}), start)
@@ -81,17 +81,17 @@ class Reader:
                 yield Token(kind, text[start : start + len(word)], record, start)
                 start += len(word)
 
-    def _stretches(self, folded: str) -> Iterator[Stretch]:
-        """Stretches, with each user's word that isn't all characters as one of its own."""
+    def _runs(self, folded: str) -> Iterator[Run]:
+        """Runs, with each user's word that isn't all characters as one of its own."""
         done = 0
         lowered = _key(folded)
         for start in range(len(folded) if self._foreign else 0):
             for end in (start + length for length in self._foreign_lengths if start >= done):
                 if lowered[start:end] in self._foreign and _stands_apart(lowered, start, end):
-                    yield from stretches(folded, done, start)
-                    yield Stretch(Kind.FOREIGN, start, end, folded[start:end])
+                    yield from runs(folded, done, start)
+                    yield Run(Kind.FOREIGN, start, end, folded[start:end])
                     done = end
-        yield from stretches(folded, done)
+        yield from runs(folded, done)
 
 
 def _key(folded: str) -> str:

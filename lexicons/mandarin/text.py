@@ -1,4 +1,4 @@
-"""Running text as stretches of one kind: characters, a number, letters, a pause."""
+"""Running text as runs of one kind: characters, a number, letters, a pause."""
 
 import re
 import unicodedata
@@ -18,7 +18,7 @@ class Kind(Enum):
     FOREIGN = "foreign"  # other scripts and symbols
 
 
-class Stretch(NamedTuple):
+class Run(NamedTuple):
     kind: Kind
     start: int
     end: int
@@ -32,7 +32,7 @@ _LETTERS = re.compile(
 _SILENT = re.compile(
     r"[ \t\xa0\u2000-\u200f\u202f\u2060\u3000\ufe00-\ufe0f\ufeff\"'“”‘’「」『』《》〈〉]+"
 )
-_STRETCH = re.compile(
+_RUN = re.compile(
     rf"(?P<han>[{HAN}]+)|(?P<letters>{_LETTERS.pattern})|(?P<silent>{_SILENT.pattern})"
     rf"|(?P<foreign>[^\W{HAN}{_LATIN}0-9_]+)|.",
     re.DOTALL,
@@ -40,19 +40,19 @@ _STRETCH = re.compile(
 _SPOKEN_SIGNS = frozenset("%&@#‰")
 
 
-def stretches(folded: str, start: int = 0, end: int | None = None) -> Iterator[Stretch]:
+def runs(folded: str, start: int = 0, end: int | None = None) -> Iterator[Run]:
     """Spaces and quotation marks separate words, and are otherwise left out."""
     end = len(folded) if end is None else end
-    while match := _STRETCH.match(folded, start, end):
+    while match := _RUN.match(folded, start, end):
         group = match.lastgroup
         if group == "han":
-            yield Stretch(Kind.HAN, start, match.end(), match[0])
+            yield Run(Kind.HAN, start, match.end(), match[0])
         elif group is None and (number := NUMBER.match(folded, start, end)):
             match = number
-            yield Stretch(Kind.NUMBER, start, match.end(), read_out(number))
+            yield Run(Kind.NUMBER, start, match.end(), read_out(number))
         elif group != "silent":
             kind = Kind(group) if group else _kind_of_sign(match[0])
-            yield Stretch(kind, start, match.end(), match[0])
+            yield Run(kind, start, match.end(), match[0])
         start = match.end()
 
 
@@ -62,6 +62,6 @@ def _kind_of_sign(sign: str) -> Kind:
 
 
 def clauses(folded: str) -> list[str]:
-    """The runs of characters between pauses and unreadable stretches, with numbers read out."""
+    """The runs of characters between pauses and unreadable text, with numbers read out."""
     spoken = NUMBER.sub(read_out, _LETTERS.sub("x", folded))
     return ALL_HAN.findall(_SILENT.sub("", spoken))

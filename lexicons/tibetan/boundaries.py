@@ -6,7 +6,7 @@ from itertools import accumulate, zip_longest
 from pathlib import Path
 
 from lexicons.errors import ToneasrError
-from lexicons.textfile import read_lines
+from lexicons.support.textfile import read_lines
 from lexicons.tibetan.language import Tibetan
 from lexicons.tibetan.scanning import all_tokens, clauses
 from lexicons.tibetan.units import WIDTHS

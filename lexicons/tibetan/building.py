@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from lexicons.atomic import replacing
-from lexicons.textfile import read_lines
+from lexicons.support.atomic import replacing
+from lexicons.support.textfile import read_lines
 from lexicons.tibetan import sources
 from lexicons.tibetan.dictionary import COLUMNS, Dictionary, Row, bundled, edited_readings, spelled
 from lexicons.tibetan.evidence import LONGEST_ENTRY, RAREST_READING, Evidence, Sources

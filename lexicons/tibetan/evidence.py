@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from lexicons.textfile import read_lines
+from lexicons.support.textfile import read_lines
 from lexicons.tibetan import sources
 from lexicons.tibetan.rules import settings
 from lexicons.tibetan.scanning import clauses, key_of

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from lexicons.errors import ToneasrError
-from lexicons.textfile import read_lines
+from lexicons.support.textfile import read_lines
 
 DATA = Path(__file__).with_name("data")
 

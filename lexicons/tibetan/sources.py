@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lexicons.errors import ToneasrError
-from lexicons.textfile import read_lines
+from lexicons.support.textfile import read_lines
 from lexicons.tibetan.script import TSHEG, normalise
 from lexicons.tibetan.spelling import parse
 

@@ -2,7 +2,7 @@ import pytest
 
 from asr.cli import main
 from asr.lm import NgramModel
-from asr.model import update_info
+from asr.model.folder import update_info
 
 
 def run(*arguments):

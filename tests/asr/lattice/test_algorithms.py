@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from asr.lattice import ARC, END, SYLLABLE, Lattice, Weights
+from asr.lattice import ARC, NO_WORD, SYLLABLE, Lattice, Weights
 from asr.lattice.expansion import expand
 from asr.lattice.oracle import oracle_errors
 from asr.lattice.paths import best_path, best_ways, confidences, nbest, posteriors, prune
@@ -24,7 +24,7 @@ def lattice_of(rows, rng=None):
     arcs, syllables = np.zeros(len(rows), ARC), []
     for arc, (source, target, text, acoustic) in zip(arcs, sorted(rows), strict=True):
         arc["source"], arc["target"], arc["acoustic"] = source, target, acoustic
-        arc["word"] = TEXTS.index(text) if text else END
+        arc["word"] = TEXTS.index(text) if text else NO_WORD
         arc["offset"], arc["length"] = len(syllables), len(text)
         for place, letter in enumerate(text, source):
             contour, role = rng.integers(2, size=2) if rng else (0, 0)

@@ -5,9 +5,9 @@ import pytest
 from asr.lm import RESERVED, NgramModel
 from asr.lm.building import adapt_model, build_language
 from asr.lm.config import LmConfig
+from asr.lm.lexicon import Lexicon
 from asr.lm.texts import read_texts
 from asr.lm.vocabulary import choose_vocabulary
-from asr.search.lexicon import Lexicon
 from lexicons.errors import ToneasrError
 from lexicons.language import get_language
 from lexicons.mandarin import Mandarin

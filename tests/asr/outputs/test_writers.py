@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from asr.joining import joined, running_text
+from asr.decoding.joining import joined, running_text
 from asr.outputs import WRITERS
 from asr.outputs.json_lines import as_json
 from asr.result import Alternative, Result, SpokenSyllable, SpokenWord

@@ -7,17 +7,17 @@ import pytest
 from asr.corpora import Utterance
 from asr.pretrained.config import EncoderConfig
 from asr.pretrained.rows import encoder_rows
-from asr.pretrained.sampling import AlignedClip, sample
+from asr.probing.sampling import AlignedClip, sample
 from lexicons.errors import ToneasrError
 from lexicons.language import get_language
 from lexicons.words import Syllable, Word
 
 torch = pytest.importorskip("torch")
 
-from asr.pretrained import report  # noqa: E402
-from asr.pretrained.codebook import load_quantiser  # noqa: E402
 from asr.pretrained.encoder import load_encoder  # noqa: E402
-from asr.pretrained.probing import probe_encoder  # noqa: E402
+from asr.probing import report  # noqa: E402
+from asr.probing.codebook import load_quantiser  # noqa: E402
+from asr.probing.states import probe_encoder  # noqa: E402
 
 HERTZ = {"1": 1500, "3": 150, "5": 500}
 MA = Syllable("ma", "ma", ("m", "a"), "1", "1", "1")

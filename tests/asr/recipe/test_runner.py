@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 import soundfile
 
-from asr.model import update_info
+from asr.model.folder import update_info
 from asr.recipe import load_recipe, run_recipe, stages
 from asr.recipe.stages import STAGES
-from lexicons.atomic import write_text
 from lexicons.errors import ToneasrError
+from lexicons.support.atomic import write_text
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
 from asr.lattice import Weights
-from asr.search.explain import Outcome, closest, explain
+from asr.search.native.explain import Outcome, closest, explain
 from tests.asr.search.tiny import entry, graph_of, speech
 
 ENTRIES = [entry("A", "ba1"), entry("B", "ba2"), entry("D", "da1"), entry("EF", "di1-bi1")]

@@ -10,8 +10,8 @@ from asr.lattice import Weights
 from asr.lattice.paths import best_path, nbest
 from asr.search import SEARCHES
 from asr.search.k2 import K2Search
-from asr.search.k2_lattice import K2Beams
-from asr.search.k2_loading import load_backend
+from asr.search.k2.lattice import K2Beams
+from asr.search.k2.loading import load_backend
 from asr.search.native import NativeSearch
 from lexicons.errors import ToneasrError
 from tests.asr.search import tiny
@@ -135,7 +135,7 @@ def test_without_a_fitting_k2_the_message_has_the_command(
 ):
     torch = SimpleNamespace(__version__="2.9.1+local", version=SimpleNamespace(cuda=cuda))
     monkeypatch.setitem(sys.modules, "torch", torch)
-    monkeypatch.delitem(sys.modules, "asr.search.k2_backend", raising=False)
+    monkeypatch.delitem(sys.modules, "asr.search.k2.backend", raising=False)
     monkeypatch.setitem(sys.modules, "k2", None)
     if k2_source:
         del sys.modules["k2"]

@@ -6,8 +6,8 @@ import pytest
 from asr.lattice import Weights
 from asr.lattice.paths import best_path, nbest, posteriors
 from asr.search import SEARCHES
-from asr.search.beams import Beams
 from asr.search.native import NativeSearch
+from asr.search.native.beams import Beams
 from asr.units import TonelessUnits
 from lexicons.errors import ModelError
 from tests.asr.search.tiny import (

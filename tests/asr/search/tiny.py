@@ -7,9 +7,9 @@ from itertools import product
 import numpy as np
 
 from asr.lm import NgramModel
-from asr.search.beams import Beams
+from asr.lm.lexicon import Lexicon
 from asr.search.graph import Graph
-from asr.search.lexicon import Lexicon
+from asr.search.native.beams import Beams
 from asr.units import BLANK, TonedUnits
 from lexicons.errors import ReadingError
 from lexicons.words import Entry, Syllable, Variant, Word

@@ -5,7 +5,7 @@ import numpy as np
 from asr.features import Features
 from asr.frames import STEP_FRAMES, Acoustics
 from asr.spoken import Listener, Stretch
-from asr.tone_analysis import ToneAnalyser
+from asr.tones.analysis import ToneAnalyser
 from asr.units import TonedUnits
 from lexicons.language import get_language
 from tone.pitch import PitchTrack

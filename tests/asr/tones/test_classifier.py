@@ -3,11 +3,11 @@ import json
 import numpy as np
 import pytest
 
-from asr.lattice import ARC, END, SYLLABLE, Lattice, Weights
+from asr.lattice import ARC, NO_WORD, SYLLABLE, Lattice, Weights
 from asr.lattice.paths import best_path
 from asr.rescoring import RESCORERS
 from asr.spoken import Listener
-from asr.tone_fitting import Examples, ToneConfig, examples_of, fit_heads
+from asr.training.fitting.tones import Examples, ToneConfig, examples_of, fit_heads
 from lexicons.errors import ModelError, ToneasrError
 from lexicons.words import Word
 from tests.asr.tones.acted import (
@@ -47,7 +47,7 @@ def folder(heads, tmp_path):
 def rivals():
     """ma1 or ma4, then ma2. The first pass prefers ma1."""
     spoken = np.array([(1, 2, 0, 0, 0), (1, 2, 1, 3, 0), (7, 8, 2, 1, 0)], SYLLABLE)
-    arcs = [(0, 1, 0, 0, 1, -1), (0, 1, 1, 1, 1, -2), (1, 2, 2, 2, 1, 0), (2, 3, END, 0, 0, 0)]
+    arcs = [(0, 1, 0, 0, 1, -1), (0, 1, 1, 1, 1, -2), (1, 2, 2, 2, 1, 0), (2, 3, NO_WORD, 0, 0, 0)]
     return Lattice(np.array([(*arc, 0, 0, 0, 0) for arc in arcs], ARC), spoken, None)
 
 

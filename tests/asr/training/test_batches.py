@@ -6,8 +6,8 @@ import torch
 
 from asr.features import band_centres
 from asr.training.augment import Augmenter
-from asr.training.batches import IGNORED, WARPS
 from asr.training.config import AugmentConfig
+from asr.training.data.batches import IGNORED, WARPS
 from asr.training.devices import placed
 from asr.training.objective import windowed_ctc
 from asr.training.pipeline import AcousticRun

@@ -8,9 +8,9 @@ import pytest
 from asr.audio import read_audio
 from asr.corpora import load_split
 from asr.features import extract
+from asr.training.data.tables import Table
 from asr.training.devices import placed
 from asr.training.pipeline import AcousticRun
-from asr.training.tables import Table
 from lexicons.errors import ToneasrError
 
 

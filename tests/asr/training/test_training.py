@@ -11,18 +11,18 @@ import numpy as np
 import pytest
 import torch
 
-from asr.acoustic import OUTPUTS, AcousticModel, network_inputs
 from asr.corpora import load_split
 from asr.features import FeatureConfig
-from asr.model import ModelFolder
+from asr.model.folder import ModelFolder
+from asr.model.network import OUTPUTS, AcousticModel, network_inputs
 from asr.pretrained.config import EncoderConfig
 from asr.training.config import PRESETS, AugmentConfig
+from asr.training.data.store import FeatureStore
 from asr.training.devices import placed
-from asr.training.export import load_network
 from asr.training.fusion import FUSIONS
 from asr.training.network import Design, Network, dct
+from asr.training.network.export import load_network
 from asr.training.pipeline import AcousticRun, train_acoustic
-from asr.training.store import FeatureStore
 from lexicons.errors import ToneasrError
 
 cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")

@@ -1,0 +1,1 @@
+"""Finding a given text's syllables in the network's outputs."""

@@ -1,0 +1,1 @@
+"""`decode`: from analysed stretches to a written transcript."""

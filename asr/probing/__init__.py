@@ -1,0 +1,1 @@
+"""Finding which layers of a pretrained encoder know tone."""

@@ -1,0 +1,1 @@
+"""What running needs from the machine: cores, caches, compiled kernels and stored formats."""

@@ -1,0 +1,1 @@
+"""`tones`: what was heard in each syllable, beside what the text expects."""

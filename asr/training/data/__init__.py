@@ -1,0 +1,1 @@
+"""From a prepared corpus to batches: features, alignments and examples."""

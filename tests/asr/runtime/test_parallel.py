@@ -1,0 +1,56 @@
+import gc
+import os
+from itertools import count, islice
+
+import pytest
+
+from asr.runtime.parallel import AHEAD, ordered_map
+
+pytestmark = pytest.mark.parametrize("fork", [False, True])
+
+
+def test_results_come_in_order(fork):
+    assert list(ordered_map(lambda n: n * n, range(50), 3, fork)) == [n * n for n in range(50)]
+
+
+def test_only_a_few_items_are_read_ahead(fork):
+    items = count()
+    assert list(islice(ordered_map(abs, items, 2, fork), 5)) == [0, 1, 2, 3, 4]
+    assert next(items) <= 5 + 2 * AHEAD
+
+
+def test_a_workers_error_reaches_the_caller_after_the_earlier_results(fork):
+    results = ordered_map(lambda n: 6 // n, [1, 2, 3, 0, 6], 2, fork)
+    assert list(islice(results, 3)) == [6, 3, 2]
+    with pytest.raises(ZeroDivisionError):
+        next(results)
+
+
+def test_one_worker_or_one_item_stays_in_this_process(fork):
+    def where(_):
+        return os.getpid()
+
+    assert {*ordered_map(where, range(5), 1, fork), *ordered_map(where, [0], 4, fork)} == {
+        os.getpid()
+    }
+
+
+def test_a_worker_process_leaves_its_parents_garbage_alone(fork, tmp_path):
+    class Garbage:
+        def __del__(self):
+            (tmp_path / str(os.getpid())).touch()
+
+    def work(item):
+        if item:
+            gc.collect()
+        else:  # the first item runs in the parent
+            cycle = Garbage()
+            cycle.itself = cycle
+
+    gc.disable()
+    try:
+        list(ordered_map(work, range(4), 2, fork))
+    finally:
+        gc.enable()
+    gc.collect()
+    assert [path.name for path in tmp_path.iterdir()] == [str(os.getpid())]
