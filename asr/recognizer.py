@@ -2,79 +2,65 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
-from itertools import groupby
-from operator import itemgetter
-from typing import Any, Self
+from itertools import chain
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from asr.audio import Audio, Recording
-from asr.audio.cutting import Excerpt, cut, is_steady
-from asr.decoding.joining import joined, running_text
+from asr.audio.cutting import Excerpt, cut
+from asr.decoding.batches import decode_batch
+from asr.decoding.joining import joined
 from asr.decoding.phrasing import BREAKS_FILE, BreakModel
 from asr.decoding.transcriber import DecodeOptions, Transcriber
-from asr.features import FeatureConfig, extract
+from asr.features import extract
 from asr.lattice import Lattice, Weights
 from asr.lm import NgramModel
 from asr.lm.lexicon import Lexicon
-from asr.model.folder import DEFAULT_MODEL, INFO, ModelFolder
+from asr.model import DEFAULT_MODEL
+from asr.model.folder import INFO, ModelFolder
 from asr.model.network import AcousticModel
-from asr.rescoring import RESCORERS
+from asr.rescoring import RESCORERS, Rescorer
 from asr.result import Result
 from asr.runtime.compiling import set_up_numba
 from asr.runtime.formats import loading
-from asr.runtime.parallel import ordered_map
-from asr.search import SEARCHES
+from asr.runtime.parallel import Workers
+from asr.search import SEARCHES, Search
 from asr.search.graph import Graph
 from asr.spoken import Listener, Stretch
-from lexicons.errors import ModelError, ToneasrError
+from asr.units import Units
+from lexicons.errors import ModelError, ToneasrError, caught
 from lexicons.files import LexiconSource, as_entries
+from lexicons.language import Language
 from lexicons.words import Entry
 
+if TYPE_CHECKING:
+    from asr.tones.analysis import ToneAnalyser
+
 PathLike = str | os.PathLike[str]
-# A recording's place in the batch, then an excerpt of it and its empty result, or a failure.
-_Job = tuple[int, Excerpt | None, Result | ToneasrError]
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Recognizer:
-    """A loaded model. It never changes, so threads can share it."""
+    """A loaded model, made by `load`. It never changes, so threads can share it."""
 
-    def __init__(
-        self,
-        model: ModelFolder,
-        *,
-        lm: PathLike | None = None,
-        search: str = "native",
-        rescore: bool | str = True,
-        encoding: str | None = None,
-        threads: int | None = None,
-        fork: bool = False,
-    ) -> None:
-        if threads is not None and threads < 1:
-            raise ToneasrError(f"threads is {threads}, but must be at least 1")
-        set_up_numba()
-        self.model, self.language, self.units = model, model.language, model.units()
-        with loading(model.path / INFO):
-            self.features = FeatureConfig.from_json(model.info["features"], model.path)
-            extract(np.zeros(800, np.float32), self.features)
-            self.weights = Weights.from_json(
-                model.info.get("weights" if rescore else "weights_no_rescore", {})
-            )
-        self.acoustic = AcousticModel(model.path, self.features)
-        if self.acoustic.units != len(self.units.symbols):
-            raise ModelError(f"{model.path / INFO}: its units are not the acoustic network's")
-        self.listener = Listener(model.path, self.language, self.units)
-        rescorer = model.info.get("rescorer", "maxent") if rescore is True else rescore
-        self._rescorer = RESCORERS[rescorer](self.listener) if rescorer else None
-        self._search = SEARCHES[search]
-        self._map = partial(ordered_map, workers=threads, fork=fork)
-        self._entries: tuple[Entry, ...] = ()
-        # `tones` needs no word lexicon or language model, so they load on first use.
-        self._graph = cache(partial(self._load_graph, lm, encoding))
+    model: ModelFolder
+    language: Language
+    units: Units
+    acoustic: AcousticModel
+    listener: Listener
+    weights: Weights
+    rescore: Rescorer
+    workers: Workers
+    _search: Callable[[Graph], Search]
+    # These load on first use: `tones` needs no graph, and `decode` no tone analyser.
+    _graph: Callable[[], Graph]
+    _breaks: Callable[[], BreakModel]
+    _analyser: Callable[[], "ToneAnalyser"]
+    entries: tuple[Entry, ...] = ()  # the user's own words
 
     @classmethod
     def load(
@@ -84,15 +70,43 @@ class Recognizer:
         lexicon: LexiconSource = None,
         lexicon_format: str | None = None,
         closed: bool = False,
+        lm: PathLike | None = None,
         encoding: str | None = None,
-        **settings: Any,
+        search: str = "native",
+        rescore: bool | str = True,
+        threads: int | None = None,
+        fork: bool = False,
     ) -> Self:
         """Load a bundled model, a folder or a Hugging Face repo.
 
-        `settings` are `lm` (an ARPA file or a folder), `search`, `rescore` (false, or a rescorer's
-        name), `threads` (default: all cores) and `fork` (see `asr.runtime.parallel.ordered_map`).
+        `lm` is an ARPA file or a folder. `rescore` may be a rescorer's name. `threads` defaults to
+        all cores, and `fork` is as for `asr.runtime.parallel.ordered_map`.
         """
-        recognizer = cls(ModelFolder.open(model), encoding=encoding, **settings)
+        workers = Workers(threads, fork)
+        set_up_numba()
+        folder = ModelFolder.open(model)
+        info, language, units = folder.info, folder.language, folder.units()
+        with loading(folder.path / INFO):
+            extract(np.zeros(800, np.float32), info.features)
+        acoustic = AcousticModel(folder.path, info.features)
+        if acoustic.units != len(units.symbols):
+            raise ModelError(f"{folder.path / INFO}: its units are not the acoustic network's")
+        listener = Listener(folder.path, language, units)
+        rescorer = info.rescorer if rescore is True else rescore
+        recognizer = cls(
+            folder,
+            language,
+            units,
+            acoustic,
+            listener,
+            info.weights if rescore else info.weights_no_rescore,
+            RESCORERS[rescorer](listener) if rescorer else _unchanged,
+            workers,
+            SEARCHES[search],
+            cache(partial(_load_graph, folder, units, lm, encoding)),
+            cache(lambda: BreakModel.load(folder.part(BREAKS_FILE))),
+            cache(partial(_load_analyser, listener)),
+        )
         return recognizer.with_lexicon(
             lexicon, format=lexicon_format, closed=closed, encoding=encoding
         )
@@ -112,30 +126,52 @@ class Recognizer:
         if lexicon is None and not closed:
             return self
         entries = tuple(as_entries(lexicon, self.language, format, encoding))
-        twin = copy(self)
-        twin._entries = entries if closed else self._entries + entries
-        twin._graph = cache(lambda: self.graph.with_entries(entries, closed))
-        vars(twin).pop("transcriber", None)
-        return twin
+        return replace(
+            self,
+            entries=entries if closed else self.entries + entries,
+            _graph=cache(lambda: self.graph.with_entries(entries, closed)),
+        )
 
-    def decode(self, audio: Audio, rate: int | None = None, **options: Any) -> Result:
-        """Recognise a file, or samples at `rate`. `options` are as for `stream_many`."""
-        parts = self.stream(audio, rate, **options)
-        return joined(parts, self.language, options.get("nbest"))
+    def decode(
+        self,
+        audio: Audio,
+        rate: int | None = None,
+        *,
+        lexicon: LexiconSource = None,
+        lexicon_format: str | None = None,
+        closed: bool = False,
+        channel: int | None = None,
+        nbest: int = 0,
+        punctuate: bool = False,
+        digits: bool = False,
+        traditional: bool = False,
+    ) -> Result:
+        """Recognise a file, or samples at `rate`. `lexicon` adds to the recogniser's own."""
+        twin = self.with_lexicon(lexicon, format=lexicon_format, closed=closed)
+        options = DecodeOptions(nbest, punctuate, digits, traditional)
+        recordings = twin.stream_many([_with_rate(audio, rate)], options, channel)
+        return joined(chain.from_iterable(recordings), self.language, nbest)
 
-    def stream(self, audio: Audio, rate: int | None = None, **options: Any) -> Iterator[Result]:
+    def stream(
+        self,
+        audio: Audio,
+        rate: int | None = None,
+        *,
+        lexicon: LexiconSource = None,
+        lexicon_format: str | None = None,
+        closed: bool = False,
+        channel: int | None = None,
+        nbest: int = 0,
+        punctuate: bool = False,
+        digits: bool = False,
+        traditional: bool = False,
+    ) -> Iterator[Result]:
         """The same as `decode`, as a result for each stretch as soon as it is ready."""
-        for parts in self.stream_many([_with_rate(audio, rate)], **options):
-            yield from parts
+        twin = self.with_lexicon(lexicon, format=lexicon_format, closed=closed)
+        options = DecodeOptions(nbest, punctuate, digits, traditional)
+        return chain.from_iterable(twin.stream_many([_with_rate(audio, rate)], options, channel))
 
     def decode_many(
-        self, audios: Iterable[Audio], **options: Any
-    ) -> Iterator[Result | ToneasrError]:
-        """A result for each recording, in order, or the error that it gave."""
-        for parts in self.stream_many(audios, **options):
-            yield _caught(joined, parts, self.language, options.get("nbest"))
-
-    def stream_many(
         self,
         audios: Iterable[Audio],
         *,
@@ -143,20 +179,27 @@ class Recognizer:
         lexicon_format: str | None = None,
         closed: bool = False,
         channel: int | None = None,
-        **options: Any,
-    ) -> Iterator[Iterator[Result]]:
-        """Each recording's parts, in order. Reading a bad recording's parts raises its error.
+        nbest: int = 0,
+        punctuate: bool = False,
+        digits: bool = False,
+        traditional: bool = False,
+    ) -> Iterator[Result | ToneasrError]:
+        """A result for each recording, in order, or the error that it gave."""
+        twin = self.with_lexicon(lexicon, format=lexicon_format, closed=closed)
+        options = DecodeOptions(nbest, punctuate, digits, traditional)
+        for parts in twin.stream_many(audios, options, channel):
+            yield caught(joined, parts, self.language, nbest)
 
-        `lexicon` adds to the recogniser's own. `options` are the fields of `DecodeOptions`.
-        """
+    def stream_many(
+        self, audios: Iterable[Audio], options: DecodeOptions, channel: int | None = None
+    ) -> Iterator[Iterator[Result]]:
+        """Each recording's parts, in order. Reading a bad recording's parts raises its error."""
         if isinstance(audios, str | os.PathLike):
             raise ToneasrError(f"{audios}: give a list of recordings, or call `decode` for one")
-        twin = self.with_lexicon(lexicon, format=lexicon_format, closed=closed)
-        chosen = DecodeOptions(**options)
-        chosen.styles(self.language)  # a style that the language lacks fails now, and only once
-        work = partial(self._decode_excerpt, twin.transcriber, chosen)
-        for _, outcomes in groupby(self._map(work, _jobs(audios, channel)), itemgetter(0)):
-            yield _raising(outcome for _, outcome in outcomes)
+        options.styles(self.language)  # a style that the language lacks fails now, and only once
+        return decode_batch(
+            audios, channel, self.analyse_excerpt, self.transcriber, options, self.workers
+        )
 
     def tones(
         self,
@@ -168,8 +211,10 @@ class Recognizer:
         channel: int | None = None,
     ) -> Result:
         """Each syllable's tones: aligned to `text`, or recognised with no word model."""
-        recording = Recording(_with_rate(audio, rate), channel)
-        return self.with_lexicon(lexicon)._tones(recording, text, self._map)
+        [outcome] = self.tones_many([(_with_rate(audio, rate), text)], lexicon, channel)
+        if isinstance(outcome, ToneasrError):
+            raise outcome
+        return outcome
 
     def tones_many(
         self,
@@ -178,110 +223,62 @@ class Recognizer:
         channel: int | None = None,
     ) -> Iterator[Result | ToneasrError]:
         """`tones` for each recording and its text, in order, or the error that it gave."""
-        twin, jobs = self.with_lexicon(lexicon), list(jobs)
-        # Recordings share out the cores if there are several, and a lone one's stretches if not.
-        inner = self._map if len(jobs) == 1 else map
+        from asr.tones.batches import tones_batch
 
-        def work(job: tuple[Audio, str | None]) -> Result | ToneasrError:
-            return _caught(lambda: twin._tones(Recording(job[0], channel), job[1], inner))
-
-        # A forked worker has no standard input.
-        piped = any(isinstance(audio, str) and audio == "-" for audio, _ in jobs)
-        return self._map(work, jobs, fork=False) if piped else self._map(work, jobs)
+        entries = self.with_lexicon(lexicon).entries
+        return tones_batch(
+            jobs, channel, self.analyse_excerpt, self._analyser(), entries, self.workers
+        )
 
     @property
     def graph(self) -> Graph:
         """The lexicons and language model that the search walks."""
         return self._graph()
 
+    @cached_property
+    def transcriber(self) -> Transcriber:
+        search = self._search(self.graph)
+        return Transcriber(
+            self.graph, search, self.rescore, self.weights, self.listener, self._breaks
+        )
+
     def analyse(self, samples: NDArray[np.float32], start: float = 0.0) -> Stretch:
         """Features and network outputs for a short excerpt of 16 kHz mono."""
-        features = extract(samples, self.features)
+        features = extract(samples, self.model.info.features)
         return Stretch(start, features, self.acoustic(features))
+
+    def analyse_excerpt(self, excerpt: Excerpt) -> Stretch:
+        return self.analyse(excerpt.samples, excerpt.start)
 
     def stretches(self, audio: Audio) -> Iterator[Stretch]:
         """A recording cut at its pauses and analysed."""
         recording = audio if isinstance(audio, Recording) else Recording(audio)
-        return self._map(self._analyse_excerpt, cut(recording.blocks()))
+        return self.workers.map(self.analyse_excerpt, cut(recording.blocks()))
 
-    def rescore(self, lattice: Lattice, stretch: Stretch) -> Lattice:
-        return self._rescorer(lattice, stretch) if self._rescorer else lattice
 
-    def _load_graph(self, lm_path: PathLike | None, encoding: str | None) -> Graph:
-        with loading(folder := self.model.part("lexicon")):
-            lexicon = Lexicon.load(folder, self.language)
-        if lm_path is not None:
-            lm = NgramModel.load(os.fspath(lm_path), encoding)
-        else:
-            with loading(folder := self.model.part("lm")):
-                folder.stat()
-                lm = NgramModel.load(folder)
-        return Graph.build(lexicon, lm, self.units, self.language)
+def _load_graph(
+    model: ModelFolder, units: Units, lm_path: PathLike | None, encoding: str | None
+) -> Graph:
+    with loading(folder := model.part("lexicon")):
+        lexicon = Lexicon.load(folder, model.language)
+    if lm_path is not None:
+        lm = NgramModel.load(os.fspath(lm_path), encoding)
+    else:
+        with loading(folder := model.part("lm")):
+            folder.stat()
+            lm = NgramModel.load(folder)
+    return Graph.build(lexicon, lm, units, model.language)
 
-    @cached_property
-    def transcriber(self) -> Transcriber:
-        breaks = cache(partial(BreakModel.load, self.model.part(BREAKS_FILE)))
-        search = self._search(self.graph)
-        return Transcriber(self.graph, search, self.rescore, self.weights, self.listener, breaks)
 
-    def _analyse_excerpt(self, excerpt: Excerpt) -> Stretch:
-        return self.analyse(excerpt.samples, excerpt.start)
+def _load_analyser(listener: Listener) -> "ToneAnalyser":
+    from asr.tones.analysis import ToneAnalyser
 
-    def _decode_excerpt(
-        self, transcriber: Transcriber, options: DecodeOptions, job: _Job
-    ) -> tuple[int, Result | ToneasrError]:
-        place, excerpt, part = job
-        if excerpt is None or isinstance(part, ToneasrError) or is_steady(excerpt.samples):
-            return place, part
-        try:
-            words, nbest = transcriber(self._analyse_excerpt(excerpt), options, excerpt.at_pause)
-        except ModelError:
-            raise
-        except ToneasrError as error:
-            return place, ToneasrError(f"{part.audio}: {error}")
-        text = running_text(words, self.language)
-        return place, replace(part, text=text, words=words, nbest=nbest)
+    return ToneAnalyser(listener)
 
-    def _tones(self, recording: Recording, text: str | None, mapper: Callable[..., Any]) -> Result:
-        stretches = mapper(self._analyse_excerpt, cut(recording.blocks()))
-        result = self._analyser(
-            recording.name, stretches, lambda: recording.seconds, text, self._entries
-        )
-        return replace(result, warnings=(*recording.warnings, *result.warnings))
 
-    @cached_property
-    def _analyser(self) -> Callable[..., Result]:
-        from asr.tones.analysis import ToneAnalyser
-
-        return ToneAnalyser(self.listener)
+def _unchanged(lattice: Lattice, stretch: Stretch) -> Lattice:
+    return lattice
 
 
 def _with_rate(audio: Any, rate: int | None) -> Audio:
     return audio if rate is None else (audio, rate)
-
-
-def _jobs(audios: Iterable[Audio], channel: int | None) -> Iterator[_Job]:
-    for place, audio in enumerate(audios):
-        try:
-            recording = Recording(audio, channel)
-            for excerpt in cut(recording.blocks()):
-                warnings = tuple(recording.warnings) if excerpt.last else ()
-                yield place, excerpt, Result(recording.name, "", (), excerpt.end, warnings=warnings)
-        except ToneasrError as error:
-            yield place, None, error
-
-
-def _raising(outcomes: Iterable[Result | ToneasrError]) -> Iterator[Result]:
-    for outcome in outcomes:
-        if isinstance(outcome, ToneasrError):
-            raise outcome
-        yield outcome
-
-
-def _caught(function: Callable[..., Result], *arguments: Any) -> Result | ToneasrError:
-    try:
-        return function(*arguments)
-    except ModelError:
-        raise
-    except ToneasrError as error:
-        return error

@@ -15,6 +15,14 @@ class SpokenSyllable:
     heard: str
     probabilities: Mapping[str, float]  # of each tone being the one heard
     f0: tuple[float | None, ...] = ()  # hertz every 10 ms from `start`; None where unvoiced
+    # `tones` fills the rest, and the verdict and what explains it only if it was given a text.
+    onset: str = ""  # as the language's romanisation writes them
+    rime: str = ""
+    rime_start: float | None = None
+    contour: tuple[float | None, ...] = ()  # hertz at ten equal steps through the rime
+    verdict: str = ""  # right, wrong, unsure, or missing, whose span is empty
+    reason: str = ""  # one plain sentence, where there is something to mend
+    target: tuple[float, ...] = ()  # the expected tone at those steps, in the speaker's range
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +44,15 @@ class Alternative:
 
 
 @dataclass(frozen=True, slots=True)
+class PitchRange:
+    """A voice in hertz. `low` and `high` are 1 and 5 on Chao's scale."""
+
+    low: float
+    median: float
+    high: float
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
     audio: str
     text: str
@@ -44,3 +61,6 @@ class Result:
     nbest: tuple[Alternative, ...] = ()
     warnings: tuple[str, ...] = ()
     fit: float | None = None  # how well a given transcript fits the audio, from 0 to 1
+    speaker: str = ""
+    pitch_range: PitchRange | None = None  # the speaker's, from `tones`
+    final: bool = True  # false of a live result that the next will replace

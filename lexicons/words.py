@@ -12,6 +12,7 @@ class Syllable:
     expected: str  # the tone here, after sandhi
     contour: str  # the acoustic class of `expected`: a key of `Language.contours`
     role: str = ""  # prosodic context for the tone classifier: one of `Language.roles`
+    also: tuple[str, ...] = ()  # other tones that native speakers use here; all, if tone is free
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,11 +6,12 @@ from typing import Annotated
 from typer import Exit, Option
 
 from asr.cli import options as shared
+from asr.model import DEFAULT_MODEL
 
 
 def decode(
     audio: shared.AudioArgument,
-    model: shared.ModelOption = "zh-small",
+    model: shared.ModelOption = DEFAULT_MODEL,
     lexicon: shared.LexiconOption = None,
     lexicon_format: shared.LexiconFormatOption = None,
     closed: Annotated[
@@ -45,6 +46,7 @@ def decode(
     """Transcribe recordings of any length, in any common audio or video format."""
     from asr.cli.inputs import audio_files
     from asr.cli.results import write_results
+    from asr.decoding.transcriber import DecodeOptions
     from asr.outputs import WRITERS
     from asr.recognizer import Recognizer
 
@@ -62,13 +64,8 @@ def decode(
         threads=threads,
         fork=search == "native",  # k2 batches its threads' calls, and CUDA can't be forked
     )
-    outcomes = recognizer.stream_many(
-        names,
-        channel=channel,
-        nbest=nbest,
-        punctuate=subtitles if punctuate is None else punctuate,
-        digits=digits,
-        traditional=traditional,
-    )
+    punctuate = subtitles if punctuate is None else punctuate
+    options = DecodeOptions(nbest, punctuate, digits, traditional)
+    outcomes = recognizer.stream_many(names, options, channel)
     if not write_results(names, outcomes, format, recognizer.language, output_dir, quiet):
         raise Exit(1)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from asr.cli import options as shared
+from asr.model import DEFAULT_MODEL
 
 if TYPE_CHECKING:
     from asr.search.native.explain import Explanation
@@ -25,7 +26,7 @@ _SCORES = {
 def explain(
     audio: Annotated[str, Argument(help="A recording in which the word is spoken.")],
     word: Annotated[str, Argument(help="The word, written as in the lexicon.")],
-    model: shared.ModelOption = "zh-small",
+    model: shared.ModelOption = DEFAULT_MODEL,
     lexicon: shared.LexiconOption = None,
     lexicon_format: shared.LexiconFormatOption = None,
     closed: Annotated[bool, Option("--closed", help="As for `decode`.")] = False,

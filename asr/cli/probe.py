@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from typer import Argument, BadParameter, Option
 
 from asr.cli.options import EncodingOption, ThreadsOption
-from asr.model.folder import DEFAULT_MODEL
+from asr.model import DEFAULT_MODEL
 from asr.pretrained.config import EncoderConfig
 from asr.pretrained.source import NEEDS_EXTRA, checkpoint_architecture
 from lexicons.errors import ModelError

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Exit, Option
 
 from asr.cli import options as shared
+from asr.model import DEFAULT_MODEL
 
 
 def tones(
@@ -29,7 +30,7 @@ def tones(
         Path | None, Option(help="Draw F0 over the spectrogram in this .png, .svg or .pdf file.")
     ] = None,
     output_dir: shared.OutputDirOption = None,
-    model: shared.ModelOption = "zh-small",
+    model: shared.ModelOption = DEFAULT_MODEL,
     lexicon: shared.LexiconOption = None,
     lexicon_format: shared.LexiconFormatOption = None,
     encoding: shared.EncodingOption = None,

@@ -122,5 +122,6 @@ def _unpack(
 
 
 @lru_cache(maxsize=1 << 15)
-def _syllable(text: str, base: str, phones: str, *tones_and_role: str) -> Syllable:
-    return Syllable(text, base, tuple(phones.split()), *tones_and_role)
+def _syllable(text: str, base: str, phones: str, *rest: str) -> Syllable:
+    citation, expected, contour, role = rest
+    return Syllable(text, base, tuple(phones.split()), citation, expected, contour, role)

@@ -6,22 +6,24 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from asr.features import FeatureConfig
+from asr.lattice import Weights
+from asr.model import DEFAULT_MODEL
 from asr.runtime.formats import check_format, loading
 from asr.units import UNITS, Units
 from lexicons.errors import ModelError
 from lexicons.language import Language, get_language
 from lexicons.support.atomic import write_text
 
+T = TypeVar("T")
+
 FORMAT = 1
 INFO = "model.json"
-DEFAULT_MODEL = "zh-small"
 BUNDLED = Path(__file__).parents[1] / "models"
 
 _HUB_ID = re.compile(r"(\w[\w.-]*)/\w[\w.-]*(@[\w./-]+)?", re.ASCII)
-_KEYS = {"language": str, "features": dict, "units": dict}
-_OPTIONAL_KEYS = {"weights": dict, "weights_no_rescore": dict, "shares": str, "rescorer": str}
 
 
 def bundled_models() -> list[str]:
@@ -78,27 +80,60 @@ def update_info(folder: Path, **keys: Any) -> None:
 
 
 @dataclass(frozen=True, slots=True)
+class ModelInfo:
+    """What `model.json` says."""
+
+    language: str
+    features: FeatureConfig
+    unit_kind: str
+    symbols: tuple[str, ...]
+    network: Mapping[str, Any]  # the design, which only training reads
+    shares: str  # the bundled model that has the parts that this one lacks, if any
+    rescorer: str
+    weights: Weights
+    weights_no_rescore: Weights
+
+    @classmethod
+    def read(cls, folder: Path) -> "ModelInfo":
+        stored = read_info(folder)
+
+        def get(key: str, kind: type[T], required: bool = False) -> T:
+            value = stored[key] if required else stored.get(key, kind())
+            if not isinstance(value, kind):
+                raise ValueError(f'"{key}" is not a {kind.__name__}')
+            return value
+
+        with loading(folder / INFO):
+            units = get("units", dict, required=True)
+            return cls(
+                language=get("language", str, required=True),
+                features=FeatureConfig.from_json(get("features", dict, required=True), folder),
+                unit_kind=units["kind"],
+                symbols=tuple(units["symbols"]),
+                network=get("network", dict),
+                shares=get("shares", str),
+                rescorer=get("rescorer", str) or "maxent",
+                weights=Weights.from_json(get("weights", dict)),
+                weights_no_rescore=Weights.from_json(get("weights_no_rescore", dict)),
+            )
+
+
+@dataclass(frozen=True, slots=True)
 class ModelFolder:
     """A model's files and settings. Nothing large is loaded."""
 
     path: Path
-    info: Mapping[str, Any]
+    info: ModelInfo
 
     @classmethod
     def open(cls, name: str | os.PathLike[str] = DEFAULT_MODEL) -> "ModelFolder":
         path = find_model(name)
-        info = read_info(path)
-        with loading(path / INFO):
-            present = {key: kind for key, kind in _OPTIONAL_KEYS.items() if key in info}
-            for key, kind in (_KEYS | present).items():
-                if not isinstance(info[key], kind):
-                    raise ValueError(f'"{key}" is not a {kind.__name__}')
-        return cls(path, info)
+        return cls(path, ModelInfo.read(path))
 
     def part(self, name: str) -> Path:
         """Where `lexicon`, `lm` or another part is: here, or in the bundled model it shares."""
-        shared = self.info.get("shares")
-        if shared is None or (self.path / name).exists():
+        shared = self.info.shares
+        if not shared or (self.path / name).exists():
             return self.path / name
         if shared not in bundled_models():
             raise ModelError(f'{self.path}: it needs the bundled model "{shared}", which is absent')
@@ -106,8 +141,8 @@ class ModelFolder:
 
     @property
     def language(self) -> Language:
-        return get_language(self.info["language"])
+        return get_language(self.info.language)
 
     def units(self) -> Units:
         with loading(self.path / INFO):
-            return UNITS[self.info["units"]["kind"]](tuple(self.info["units"]["symbols"]))
+            return UNITS[self.info.unit_kind](self.info.symbols)

@@ -63,7 +63,7 @@ def _acoustic_inputs(recipe: Recipe, work: Workspace) -> Iterator[object]:
 
 def _language(recipe: Recipe, work: Workspace) -> None:
     if recipe.shares:
-        if ModelFolder.open(recipe.shares).info["language"] != recipe.language:
+        if ModelFolder.open(recipe.shares).info.language != recipe.language:
             raise ToneasrError(f'shares: {recipe.shares} is not a model of "{recipe.language}"')
         for part in LANGUAGE_PARTS:  # a model's own parts would win over the shared ones
             shutil.rmtree(work.model / part, ignore_errors=True)

@@ -10,9 +10,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
+
+from lexicons.errors import ToneasrError
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -20,6 +23,21 @@ R = TypeVar("R")
 AHEAD = 4  # items in flight for each worker
 
 _inherited: Callable[[Any], Any]  # in a forked worker, the function to run
+
+
+@dataclass(frozen=True, slots=True)
+class Workers:
+    """How a program lets us use its cores: the arguments of `ordered_map`."""
+
+    count: int | None = None
+    fork: bool = False
+
+    def __post_init__(self) -> None:
+        if self.count is not None and self.count < 1:
+            raise ToneasrError(f"threads is {self.count}, but must be at least 1")
+
+    def map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+        return ordered_map(function, items, self.count, self.fork)
 
 
 def available_cores() -> int:

@@ -47,7 +47,7 @@ def cache_teacher(frames: Table, teacher: ModelFolder, folder: Path, place: Plac
 
     def rows() -> Iterator[NDArray[np.float16]]:
         network = load_network(teacher).to(place.device)
-        config = FeatureConfig.from_json(teacher.info["features"])
+        config = teacher.info.features
         encoder = pretrained_encoder(config.encoder)
         encoder = encoder and encoder.to(place.device)
         inverse = dct(config.cepstra).to(place.device)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from asr.corpora import load_info, load_split
-from asr.features import OWN_ENCODER, FeatureConfig, band_centres
+from asr.features import OWN_ENCODER, band_centres
 from asr.model.folder import ModelFolder, update_info
 from asr.model.network import network_inputs
 from asr.search.k2.loading import load_backend
@@ -48,8 +48,8 @@ class AcousticRun:
         if start is not None:
             if start.language.contours != self.language.contours:
                 raise ToneasrError(f'{config.init} is not a model of "{info.language}"')
-            features = FeatureConfig.from_json(start.info["features"])
-            config = replace(config, features=features, units=start.info["units"]["kind"])
+            features = start.info.features
+            config = replace(config, features=features, units=start.info.unit_kind)
         self.config, self._corpus, self._work, self._place = config, corpus, work, place
         self._code = info.language
 
@@ -73,7 +73,7 @@ class AcousticRun:
             self.units = UNITS[config.units].learn(self.language, spoken, config.pieces)
             self.design = self._design()
         else:
-            self.units, self.design = start.units(), Design.from_json(start.info["network"])
+            self.units, self.design = start.units(), Design.from_json(start.info.network)
         self._graph_loss = GraphLoss(self.language, self.units) if config.loss == "graph" else None
         if self._graph_loss is not None:
             train = self.stores["train"]
@@ -135,7 +135,7 @@ class AcousticRun:
             layers["encoded"] = cache_encoded(frames, self._encoder, encoder, folder, self._place)
         if config.teacher and split == "train":
             teacher, work = ModelFolder.open(config.teacher), self._work / "teacher"
-            features = FeatureConfig.from_json(teacher.info["features"])
+            features = teacher.info.features
             frames = cache_features(self._corpus, split, work, features)
             layers["teacher"] = cache_teacher(frames, teacher, work / "states", self._place)
         return layers

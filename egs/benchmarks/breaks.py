@@ -1,6 +1,6 @@
 """Phrase breaks in our transcripts against the prompts' punctuation, beside a pause-only rule.
 
-python -m egs.benchmarks.breaks [--model zh-small]
+python -m egs.benchmarks.breaks [--model M]
 
 The mark that ends a prompt isn't counted. The rule's pause length is the best on --tune.
 """
@@ -12,6 +12,7 @@ import numpy as np
 
 from asr import Recognizer
 from asr.corpora.clips import Clip
+from asr.model import DEFAULT_MODEL
 from asr.training.fitting.breaks import best_threshold, written_breaks
 from egs.benchmarks.harness import clips, header, parser, row
 
@@ -35,7 +36,7 @@ def decode(recognizer: Recognizer, chosen: Sequence[Clip]) -> tuple[np.ndarray, 
 
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("--model", default="zh-small")
+    options.add_argument("--model", default=DEFAULT_MODEL)
     options.add_argument("--tune", default="common-voice/dev")
     args = options.parse_args()
     recognizer = Recognizer.load(args.model, fork=True)

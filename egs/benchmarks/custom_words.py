@@ -1,6 +1,6 @@
 """What a user's lexicon gains, what it leaks, and what it costs.
 
-python -m egs.benchmarks.custom_words [--model zh-small] [--set common-voice/dev]
+python -m egs.benchmarks.custom_words [--model M] [--set common-voice/dev]
 
 The lexicon lists, with no readings, the names and terms of three or more characters that jieba
 finds in the references of every second clip. Distractors are such words from jieba's dictionary
@@ -22,6 +22,7 @@ from asr import Recognizer
 from asr.audio import read_audio
 from asr.frames import SAMPLE_RATE
 from asr.lattice.paths import best_path
+from asr.model import DEFAULT_MODEL
 from asr.scoring import text_error_rate
 from asr.search.native import NativeSearch
 from asr.spoken import Stretch
@@ -81,7 +82,7 @@ def transcribe(recognizer: Recognizer, stretches: Sequence[Stretch]) -> tuple[li
 
 def main() -> None:
     parser = harness.parser(__doc__)
-    parser.add_argument("--model", default="zh-small")
+    parser.add_argument("--model", default=DEFAULT_MODEL)
     options = parser.parse_args()
     plain = Recognizer.load(options.model)
     language = plain.language

@@ -1,6 +1,6 @@
 """k2 beside the native search, on the same log-probabilities: agreement, then speed.
 
-python -m egs.benchmarks.k2_search [--model zh-small] [--every 2]
+python -m egs.benchmarks.k2_search [--model M] [--every 2]
 
 Agreement uses wide beams, and a trigram and lexicon of Common Voice's first 1,000 training
 sentences. Speed uses the model's own, and is a multiple of real time on one core. "k2 alone" leaves
@@ -19,7 +19,7 @@ from asr.frames import FRAME_SECONDS, STEP_FRAMES
 from asr.lattice.paths import best_path
 from asr.lm import RESERVED, NgramModel
 from asr.lm.lexicon import Lexicon
-from asr.model.folder import DEFAULT_MODEL
+from asr.model import DEFAULT_MODEL
 from asr.scoring import text_error_rate
 from asr.search import Search
 from asr.search.graph import Graph

@@ -1,6 +1,6 @@
 """What the lexicon and language model alone get wrong: CER from perfect syllables, and perplexity.
 
-python -m egs.benchmarks.language_model [--model zh-small] [--lm FILE] [--set common-voice/test]
+python -m egs.benchmarks.language_model [--model M] [--lm FILE] [--set common-voice/test]
 
 The syllables are our own reading of each transcript, given to the search as certain spikes.
 Perplexity is for each character, along the transcript's likeliest split into the model's words.
@@ -17,7 +17,8 @@ from asr.lattice import Weights
 from asr.lattice.paths import best_path
 from asr.lm import END, UNKNOWN, NgramModel, advance
 from asr.lm.lexicon import Lexicon
-from asr.model.folder import DEFAULT_MODEL, ModelFolder
+from asr.model import DEFAULT_MODEL
+from asr.model.folder import ModelFolder
 from asr.scoring import text_error_rate
 from asr.scoring.rates import ErrorRate
 from asr.search.graph import Graph

@@ -1,6 +1,6 @@
 """Speed and memory of `toneasr decode` on one short file, a batch, and long recordings.
 
-python -m egs.benchmarks.long_files [--model zh-small] [--minutes 10 120]
+python -m egs.benchmarks.long_files [--model M] [--minutes 10 120]
 """
 
 import tempfile
@@ -12,6 +12,7 @@ import soundfile
 
 from asr.audio import read_audio
 from asr.frames import SAMPLE_RATE
+from asr.model import DEFAULT_MODEL
 from egs.benchmarks.harness import TONEASR, clips, header, parser, row, run
 
 
@@ -29,7 +30,7 @@ def write_long(path: Path, files: Sequence[Path], seconds: float) -> Path:
 
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("--model", default="zh-small")
+    options.add_argument("--model", default=DEFAULT_MODEL)
     options.add_argument("--minutes", nargs="*", type=float, default=[10, 120])
     args = options.parse_args()
     files = [clip.audio for clip in clips(args)]

@@ -1,6 +1,6 @@
 """CER of the same clips saved in other ways or joined into one file, and words found in noise.
 
-python -m egs.benchmarks.robustness [--model zh-small] [--every 2]
+python -m egs.benchmarks.robustness [--model M] [--every 2]
 """
 
 import tempfile
@@ -14,6 +14,7 @@ import soxr
 from asr import Recognizer
 from asr.audio import read_audio
 from asr.frames import SAMPLE_RATE
+from asr.model import DEFAULT_MODEL
 from asr.result import Result
 from asr.scoring import compare, text_error_rate
 from egs.benchmarks.harness import clips, header, parser, row
@@ -76,7 +77,7 @@ def without_pauses(audio: Samples, result: Result) -> Samples:
 
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("--model", default="zh-small")
+    options.add_argument("--model", default=DEFAULT_MODEL)
     options.add_argument("--only", nargs="+", default=[""], help="rows whose names hold these")
     args = options.parse_args()
     recognizer, chosen = Recognizer.load(args.model, fork=True), clips(args)

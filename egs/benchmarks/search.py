@@ -1,6 +1,6 @@
 """The native search beside flashlight-text's lexicon decoder, on the same log-probabilities.
 
-python -m egs.benchmarks.search [--model zh-small] [--every 2] [--no-peer]
+python -m egs.benchmarks.search [--model M] [--every 2] [--no-peer]
 
 Both get the model's lexicon, language model and first-pass weights. Speeds are multiples of real
 time on one core, for the search alone; the native one's include its lattice.
@@ -22,6 +22,7 @@ from asr.lattice import Weights
 from asr.lattice.oracle import oracle_errors
 from asr.lattice.paths import best_path
 from asr.lm import UNKNOWN
+from asr.model import DEFAULT_MODEL
 from asr.scoring import text_error_rate
 from asr.search.graph import Graph
 from asr.search.native import NativeSearch
@@ -118,7 +119,7 @@ def compare(
 
 def main() -> None:
     parser = harness.parser(__doc__)
-    parser.add_argument("--model", default="zh-small")
+    parser.add_argument("--model", default=DEFAULT_MODEL)
     parser.add_argument("--peer", action=argparse.BooleanOptionalAction, default=True)
     options = parser.parse_args()
     clips = harness.clips(options)

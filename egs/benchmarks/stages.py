@@ -1,6 +1,6 @@
 """Where decoding's CPU time goes, on one core.
 
-OPENBLAS_NUM_THREADS=1 python -m egs.benchmarks.stages [--model zh-small] [--every 4]
+OPENBLAS_NUM_THREADS=1 python -m egs.benchmarks.stages [--model M] [--every 4]
 """
 
 import time
@@ -14,6 +14,7 @@ from asr.audio.cutting import cut, is_steady
 from asr.features import extract
 from asr.frames import SAMPLE_RATE
 from asr.lattice.paths import best_path
+from asr.model import DEFAULT_MODEL
 from asr.outputs.json_lines import JsonWriter
 from asr.result import Result
 from asr.spoken import Stretch
@@ -23,11 +24,12 @@ from tone.trackers import TRACKERS
 
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("--model", default="zh-small")
+    options.add_argument("--model", default=DEFAULT_MODEL)
     args = options.parse_args()
     recognizer = Recognizer.load(args.model, threads=1)
     recognizer.decode(HELLO)
     transcriber, weights = recognizer.transcriber, recognizer.weights
+    settings = recognizer.model.info.features
     spent: dict[str, float] = defaultdict(float)
 
     def timed(stage: str, function: Callable[..., Any], *arguments: Any) -> Any:
@@ -42,8 +44,10 @@ def main() -> None:
         seconds += len(samples) / SAMPLE_RATE
         for piece in timed("cut", list, cut([samples])):
             timed("cut", is_steady, piece.samples)
-            features = timed("MFCC", extract, piece.samples, recognizer.features)
-            timed("F0", TRACKERS[recognizer.features.tracker], piece.samples, SAMPLE_RATE)
+            features = timed("MFCC", extract, piece.samples, settings)
+            timed(
+                "F0", TRACKERS[recognizer.model.info.features.tracker], piece.samples, SAMPLE_RATE
+            )
             stretch = Stretch(0, features, timed("network", recognizer.acoustic, features))
             [lattice] = timed("search", transcriber.search, [stretch.acoustics.log_probs], weights)
             lattice = timed("rescoring", recognizer.rescore, lattice, stretch)

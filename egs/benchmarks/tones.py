@@ -1,6 +1,6 @@
 """Heard tones against people's labels, their calibration, syllable boundaries and mismatch flags.
 
-python -m egs.benchmarks.tones [--model zh-small] [--only heard lone boundaries ...]
+python -m egs.benchmarks.tones [--model M] [--only heard lone boundaries ...]
 """
 
 import argparse
@@ -16,6 +16,7 @@ import numpy as np
 from asr import Recognizer
 from asr.audio import read_audio
 from asr.frames import FRAME_SECONDS, SAMPLE_RATE
+from asr.model import DEFAULT_MODEL
 from asr.result import Result, SpokenSyllable
 from egs.benchmarks.harness import TONEASR, run
 from lexicons.errors import ToneasrError
@@ -202,7 +203,7 @@ def main() -> None:
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=DATA)
-    parser.add_argument("--model", default="zh-small")
+    parser.add_argument("--model", default=DEFAULT_MODEL)
     parser.add_argument("--threads", type=int)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     arguments = parser.parse_args()

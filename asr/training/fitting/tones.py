@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from asr.audio import read_audio
 from asr.corpora import Utterance
-from asr.features import FeatureConfig, extract
+from asr.features import extract
 from asr.model.folder import ModelFolder
 from asr.model.network import AcousticModel
 from asr.runtime.parallel import ordered_map
@@ -145,7 +145,7 @@ def examples_of(
 
 
 def _collect(model: ModelFolder, utterances: Iterable[Utterance], most: int) -> Examples:
-    settings = FeatureConfig.from_json(model.info["features"], model.path)
+    settings = model.info.features
     network = AcousticModel(model.path, settings)
     listener = Listener(None, model.language, model.units())
 

@@ -73,7 +73,7 @@ def load_network(model: ModelFolder) -> Network:
 
     path = model.path / GRAPH_FILE
     with loading(path):
-        network = Network(Design.from_json(model.info["network"]), model.info["units"]["symbols"])
+        network = Network(Design.from_json(model.info.network), model.info.symbols)
         graph = onnx.load(path, load_external_data=False).graph
         stored = {given.name: torch.tensor(to_array(given)) for given in graph.initializer}
         for node in graph.node:  # the exporter stores equal weights once

@@ -164,7 +164,7 @@ def test_a_pretrained_stream_trains_and_runs(corpus, plain, tmp_path, monkeypatc
     config = replace(plain, features=features, encoder_mode=mode, steps=3, augment=AugmentConfig())
     model = tmp_path / "model"
     train_acoustic(corpus, tmp_path / "work", model, config)
-    stored = FeatureConfig.from_json(ModelFolder.open(model).info["features"], model)
+    stored = ModelFolder.open(model).info.features
     assert Path(stored.encoder.name).is_relative_to(model) == (mode == "tuned")
     clip = FeatureStore(tmp_path / "work", "dev").features(0)
     acoustic = AcousticModel(model, stored)
