@@ -1,11 +1,13 @@
 """Lhasa Tibetan behind the `Language` interface."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
+from lexicons.nearest import Nearest, read_nearest
 from lexicons.tibetan import sandhi
 from lexicons.tibetan.dictionary import bundled
 from lexicons.tibetan.grammar import Analysis, is_function
+from lexicons.tibetan.rules import DATA
 from lexicons.tibetan.scanning import GAPS, Token, all_tokens, clauses
 from lexicons.tibetan.script import TSHEG
 from lexicons.tibetan.segmenter import Segmenter, bundled_segmenter
@@ -30,6 +32,10 @@ class Tibetan:
         self.onsets = all_onsets()
         self.rimes = all_rimes()
         self._recent: tuple[tuple[Entry, ...], Segmenter] | None = None
+
+    @cached_property
+    def nearest(self) -> Nearest:
+        return read_nearest(DATA / "nearest.txt", self)
 
     def read(self, text: str, lexicon: Sequence[Entry] = ()) -> Reading:
         segmenter = self._segmenter(lexicon)
