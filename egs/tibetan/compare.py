@@ -7,22 +7,17 @@ Without --train it scores the models that are already there, each in <system>/mo
 
 import argparse
 import logging
-from dataclasses import replace
 from pathlib import Path
 
 from asr import Recognizer
 from asr.corpora.clips import Clip
 from asr.corpora.table import read_table
 from asr.recipe import load_recipe, run_recipe
-from asr.recipe.config import TextConfig, TextSource
 from asr.result import Result
 from asr.scoring import ErrorRate, compare, error_rate, text_error_rate
 from asr.scoring.evaluation import transcribe
 from asr.scoring.transcripts import read_transcripts
 from egs.benchmarks.harness import header, row
-from egs.tibetan.nanhai import documents, running_text
-from lexicons.language import get_language
-from lexicons.support.atomic import write_text
 from lexicons.tibetan.scanning import spellings_of
 from lexicons.tibetan.sounds import register_of, sound
 
@@ -39,29 +34,9 @@ def clips(table: Path) -> list[Clip]:
     return [clip for clip in read_table(table) if isinstance(clip, Clip)]
 
 
-def write_lm_text(data: Path, path: Path) -> None:
-    """Nanhai's training documents, less any clause of 5 syllables or more that dev or test has."""
-    tokens = get_language("bo").tokens
-    held = {
-        tuple(tokens(clause))
-        for split in ("dev", "test")
-        for clip in clips(data / f"bo/textbook/{split}.tsv")
-        for clause in clip.text.split("།")
-    }
-    text = "།".join(map(running_text, documents(data, "train")))
-    found = [(clause, tuple(tokens(clause))) for clause in text.split("།")]
-    write_text(
-        path, "".join(f"{c}\n" for c, key in found if key and (len(key) < 5 or key not in held))
-    )
-
-
 def train(name: str, data: Path, folder: Path, overrides: list[str]) -> None:
-    if not (text := folder / "nanhai.txt").exists():
-        write_lm_text(data, text)
     config, own = SYSTEMS[name]
-    recipe = load_recipe(HERE / config, [*own, *overrides], data / "bo/textbook")
-    nanhai = TextSource(text, "Esukhia's Nanhai corpus, CC BY 4.0")
-    run_recipe(replace(recipe, text=TextConfig((nanhai,))), folder / name)
+    run_recipe(load_recipe(HERE / config, [*own, *overrides], data / "bo/textbook"), folder / name)
 
 
 def syllable_errors(model: Path, table: Path, rescore: bool) -> ErrorRate:
