@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeAlias
+from typing import BinaryIO, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,26 +32,35 @@ __all__ = [
 STDIN = "-"
 MOST_CHANNELS = 64
 
-# A path, or samples and their rate.
-Audio: TypeAlias = "str | os.PathLike[str] | tuple[NDArray[np.generic], int] | Recording"
+Samples: TypeAlias = tuple[NDArray[np.generic], int]  # and their rate
+Audio: TypeAlias = "str | os.PathLike[str] | bytes | BinaryIO | Samples | Recording"
 
 logger = logging.getLogger(__name__)
 
 
 class Recording:
-    """A file, a pipe or an array. `warnings` and `seconds` fill in as it is read."""
+    """A file, its bytes, a pipe or an array. `warnings` and `seconds` fill in as it is read."""
 
     def __init__(self, audio: Audio, channel: int | None = None) -> None:
         """`channel` counts from 1. Without it, the channels are mixed."""
+        self.source: str | bytes | Samples
+        self.name: str
         if isinstance(audio, Recording):
-            channel, audio = channel or audio.channel, audio.source
-        self.source: str | tuple[NDArray[np.generic], int]
-        if isinstance(audio, str | os.PathLike):
+            self.source, self.name, channel = audio.source, audio.name, channel or audio.channel
+        elif isinstance(audio, str | os.PathLike):
             self.source = self.name = os.fspath(audio)
         elif isinstance(audio, tuple) and len(audio) == 2:
             self.source, self.name = audio, "<samples>"
+        elif isinstance(audio, bytes | bytearray | memoryview):
+            self.source, self.name = bytes(audio), "<bytes>"
+        elif hasattr(audio, "read") and isinstance(audio.read(0), bytes):
+            name = getattr(audio, "name", None)
+            self.source, self.name = audio.read(), name if isinstance(name, str) else "<file>"
         else:
-            raise AudioError("audio must be a path, or samples and their rate: (samples, 16000)")
+            raise AudioError(
+                "audio must be a path, a file's bytes, a binary file object, "
+                "or samples and their rate: (samples, 16000)"
+            )
         self.channel: int | None = channel
         self.warnings: list[str] = []
         self.seconds = 0.0
@@ -81,6 +90,8 @@ class Recording:
         if isinstance(self.source, str):
             with _seekable(self.source) as path:
                 yield from decode(path, start, self._warn)
+        elif isinstance(self.source, bytes):
+            yield from decode(self.source, start, self._warn)
         else:
             yield from _array_blocks(*self.source, start)
 
@@ -107,6 +118,8 @@ def _seekable(name: str) -> Iterator[Path]:
     if name != STDIN and not os.path.exists(name):  # noqa: PTH110 - Path.exists raises on odd names
         raise AudioError("no such file")
     if name != STDIN and path.is_dir():
+        if not os.access(path, os.R_OK | os.X_OK):
+            raise AudioError("a folder that can't be listed: permission denied")
         raise AudioError("a folder with no recordings in it" if not audio_in(path) else "a folder")
     if name != STDIN and not path.is_fifo():
         yield path

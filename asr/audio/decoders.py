@@ -1,11 +1,12 @@
 """A file's sound as blocks at its own rate: libsndfile where it can, FFmpeg for the rest."""
 
+import io
 import os
 import re
 from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 import numpy as np
 import soundfile
@@ -22,6 +23,7 @@ TAG_BYTES = 1024  # this much may follow the sound without a second look
 SHORTEST_GAP, LONGEST_GAP = 0.1, 3600.0  # seconds; outside these, a timestamp jump is ignored
 CUT_SHORT = "the file is cut short or damaged; what is there was decoded"
 
+Source = Path | bytes  # a file, or the whole of one in memory
 Warn = Callable[[str], None]
 
 
@@ -45,43 +47,77 @@ class _Stream(soundfile.SoundFile):
         return False
 
 
-def decode(path: Path, start: float, warn: Warn) -> Iterator[Block]:
+def decode(source: Source, start: float, warn: Warn) -> Iterator[Block]:
     """The sound from `start` seconds to the real end, whatever length the header claims."""
     try:
-        with path.open("rb", buffering=0) as file:
-            size = os.fstat(file.fileno()).st_size
-            if size == 0:
-                raise AudioError("the file is empty")
-            try:
-                stream = _Stream(os.dup(file.fileno()))  # libsndfile closes it, even on failure
-            except soundfile.SoundFileError:
-                yield from _after(start, _ffmpeg(path, warn))
-                return
-            with stream:
-                reached, sound = yield from _libsndfile(stream, start, warn)
-                unread = size - file.tell()
-                if _promised_more(stream, round(reached * stream.samplerate), path):
-                    warn(CUT_SHORT)
-                if sound and unread <= TAG_BYTES:
-                    return
+        with _opened(source) as file:
+            yield from _decode(source, file, start, warn)
     except OSError as error:
         raise AudioError((error.strerror or str(error)).lower()) from error
+
+
+def _decode(source: Source, file: BinaryIO, start: float, warn: Warn) -> Iterator[Block]:
+    size, reached = file.seek(0, os.SEEK_END), 0.0
+    if size == 0:
+        raise AudioError("the file is empty")
+    if _header(source):
+        file.seek(0)
+        # Reading through Python would swallow Ctrl-C, so a file on disk lends its descriptor.
+        # The header was tried first because libsndfile closes a descriptor that it can't read.
+        with _Stream(file.fileno() if isinstance(source, Path) else file, closefd=False) as stream:
+            reached, sound = yield from _libsndfile(stream, start, warn)
+            unread = size - file.tell()
+            if _promised_more(stream, round(reached * stream.samplerate), file):
+                warn(CUT_SHORT)
+            if sound and unread <= TAG_BYTES:
+                return
     # libsndfile believes the header, and gives up at the first damage. FFmpeg does neither.
     try:
-        yield from _after(max(start, reached), _ffmpeg(path, warn))
+        yield from _after(max(start, reached), _ffmpeg(file, warn))
     except AudioError:
         if not reached:
             raise
         warn(CUT_SHORT)
 
 
+def _opened(source: Source) -> AbstractContextManager[BinaryIO]:
+    return source.open("rb", buffering=0) if isinstance(source, Path) else io.BytesIO(source)
+
+
+class _Header(NamedTuple):
+    format: str
+    seconds: float  # 0 if it gives none
+
+
+def _header(source: Source) -> _Header | None:
+    """None if libsndfile can't read the file."""
+    if isinstance(source, bytes):
+        given: str | bytes | BinaryIO = io.BytesIO(source)
+    else:  # Windows names are wide characters, and other systems' need not be UTF-8
+        given = str(source) if os.name == "nt" else os.fsencode(source)
+    try:
+        with _Stream(given) as stream:
+            frames = stream.frames if stream.frames < UNKNOWN_LENGTH else 0
+            return _Header(stream.format, frames / stream.samplerate)
+    except (soundfile.SoundFileError, TypeError):  # the latter for a name that ends in .raw
+        return None
+
+
 def claimed_seconds(path: Path) -> float:
     """The length that the header gives, or 0. Good enough for showing progress."""
-    with suppress(soundfile.SoundFileError), _Stream(os.fsencode(path)) as stream:
-        return stream.frames / stream.samplerate if stream.frames < UNKNOWN_LENGTH else 0.0
-    with suppress(AudioError), _container(path) as media:
+    if header := _header(path):
+        return header.seconds
+    with suppress(AudioError, OSError), path.open("rb") as file, _container(file) as media:
         return (media.duration or 0) / 1e6
     return 0.0
+
+
+def trusted_seconds(path: Path) -> float:
+    """The length that the header gives where it is more than a guess, or 0."""
+    if not (header := _header(path)):
+        return 0.0
+    with path.open("rb") as file:
+        return header.seconds if header.format != "MP3" or _mp3_counts_frames(file) else 0.0
 
 
 def _libsndfile(
@@ -105,21 +141,21 @@ def _libsndfile(
     return position / rate, True
 
 
-def _promised_more(stream: _Stream, frames: int, path: Path) -> bool:
+def _promised_more(stream: _Stream, frames: int, file: BinaryIO) -> bool:
     if stream.format == "MP3":
-        return frames < stream.frames - stream.samplerate // 10 and mp3_counts_frames(path)
+        return frames < stream.frames - stream.samplerate // 10 and _mp3_counts_frames(file)
     if chunk := re.search(r"(?:data|SSND) : (\d+) \(should be", stream.extra_info):
         return int(chunk[1]) < 0x7F000000  # programs that write to a pipe put a huge size here
     return "lacks an end-of-stream" in stream.extra_info or frames < stream.frames < UNKNOWN_LENGTH
 
 
-def mp3_counts_frames(path: Path) -> bool:
+def _mp3_counts_frames(file: BinaryIO) -> bool:
     """With no Xing or Info tag in its first frame, an mp3's length is a guess from its bit rate."""
-    with path.open("rb") as file:
-        head = file.read(10)
-        if head.startswith(b"ID3"):
-            file.seek(sum(byte << 7 * place for place, byte in enumerate(head[:5:-1])), os.SEEK_CUR)
-        return bool(re.search(b"Xing|Info", file.read(64)))
+    file.seek(0)
+    head = file.read(10)
+    if head.startswith(b"ID3"):
+        file.seek(sum(byte << 7 * place for place, byte in enumerate(head[:5:-1])), os.SEEK_CUR)
+    return bool(re.search(b"Xing|Info", file.read(64)))
 
 
 def _after(start: float, blocks: Iterator[Block]) -> Iterator[Block]:
@@ -128,24 +164,25 @@ def _after(start: float, blocks: Iterator[Block]) -> Iterator[Block]:
         start -= block.seconds
 
 
-def _ffmpeg(path: Path, warn: Warn) -> Iterator[Block]:
-    with _container(path) as media:
+def _ffmpeg(file: BinaryIO, warn: Warn) -> Iterator[Block]:
+    with _container(file) as media:
         if not media.streams.audio:
             raise AudioError("the file has no sound track")
         yield from _gathered(_on_clock(media, warn))
 
 
 @contextmanager
-def _container(path: Path) -> Iterator["av.container.InputContainer"]:
+def _container(file: BinaryIO) -> Iterator["av.container.InputContainer"]:
     import av
 
     # Given a file object and no protocols, FFmpeg follows no playlist to a file or a URL.
     local = {"protocol_whitelist": "none"}
+    # Before version 19, PyAV refuses a file whose tags aren't UTF-8 unless it is told not to.
+    old = int(av.__version__.partition(".")[0]) < 19
+    lenient: dict[str, Any] = {"metadata_errors": "ignore"} if old else {}
     try:
-        with (
-            path.open("rb") as file,
-            av.open(file, "r", options=local, metadata_errors="ignore") as media,
-        ):
+        file.seek(0)
+        with av.open(file, "r", options=local, **lenient) as media:
             yield media
     except (av.FFmpegError, OSError, ValueError) as error:
         raise AudioError("not audio, or too damaged to read") from error

@@ -1,8 +1,10 @@
 """Finding the recordings in a folder."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+
+from lexicons.errors import ToneasrError
 
 AUDIO_SUFFIXES = frozenset(
     """
@@ -13,14 +15,19 @@ AUDIO_SUFFIXES = frozenset(
 )
 
 
-def audio_in(folder: Path) -> list[Path]:
-    return [file for file in visible_files(folder) if file.suffix.lower() in AUDIO_SUFFIXES]
+def _refuse(error: OSError) -> None:
+    raise ToneasrError(f"{error.filename}: can't be listed: {error.strerror}") from error
 
 
-def visible_files(folder: Path) -> Iterator[Path]:
+def audio_in(folder: Path, unreadable: Callable[[OSError], None] = _refuse) -> list[Path]:
+    files = visible_files(folder, unreadable)
+    return [file for file in files if file.suffix.lower() in AUDIO_SUFFIXES]
+
+
+def visible_files(folder: Path, unreadable: Callable[[OSError], None] = _refuse) -> Iterator[Path]:
     """Every file below `folder` in a fixed order, through links, without macOS's `._` twins."""
     seen = set()
-    for parent, folders, names in os.walk(folder, followlinks=True):
+    for parent, folders, names in os.walk(folder, onerror=unreadable, followlinks=True):
         if (real := os.path.realpath(parent)) in seen:
             folders.clear()
             continue

@@ -25,6 +25,8 @@ def decode(
         str, Option("--format", "-f", help="text, json, srt, vtt, ctm, textgrid or table.")
     ] = "text",
     output_dir: shared.OutputDirOption = None,
+    overwrite: shared.OverwriteOption = False,
+    skip_existing: shared.SkipExistingOption = False,
     nbest: Annotated[int, Option(min=0, help="Also list this many best transcripts.")] = 0,
     punctuate: Annotated[
         bool | None,
@@ -45,13 +47,16 @@ def decode(
 ) -> None:
     """Transcribe recordings of any length, in any common audio or video format."""
     from asr.cli.inputs import audio_files
-    from asr.cli.results import write_results
+    from asr.cli.results import Destination
     from asr.decoding.transcriber import DecodeOptions
     from asr.outputs import WRITERS
     from asr.recognizer import Recognizer
 
     subtitles = WRITERS[format].suffix in (".srt", ".vtt")
-    names = audio_files(audio)
+    inputs = [*(lexicon or ()), lm]
+    destination = Destination(
+        audio_files(audio), format, output_dir, inputs, overwrite, skip_existing
+    )
     recognizer = Recognizer.load(
         model,
         lexicon=lexicon,
@@ -66,6 +71,6 @@ def decode(
     )
     punctuate = subtitles if punctuate is None else punctuate
     options = DecodeOptions(nbest, punctuate, digits, traditional)
-    outcomes = recognizer.stream_many(names, options, channel)
-    if not write_results(names, outcomes, format, recognizer.language, output_dir, quiet):
+    outcomes = recognizer.stream_many(destination.names, options, channel)
+    if not destination.write(outcomes, recognizer.language, quiet):
         raise Exit(1)

@@ -1,10 +1,12 @@
-"""Turning AUDIO arguments into file names, and those into the names of their outputs."""
+"""Turning AUDIO arguments into file names."""
 
+import glob
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from asr.audio import STDIN, audio_in
+from asr.cli.targets import output_paths  # noqa: F401 - until `tones` imports it from there
 from lexicons.errors import ToneasrError
 
 
@@ -12,30 +14,19 @@ def audio_files(arguments: Sequence[str]) -> list[str]:
     """Each folder gives way to the recordings under it. Bad names fail later, in their turn."""
     if arguments.count(STDIN) > 1:
         raise ToneasrError("standard input (-) can be read only once")
-    names: list[str] = []
-    for argument in arguments:
-        is_folder = argument != STDIN and os.path.isdir(argument)  # noqa: PTH112 - "" is no folder
-        found = audio_in(Path(argument)) if is_folder else []
-        names += map(str, found) if found else [argument]
-    return names
+    return [name for given in arguments for path in _matches(given) for name in _recordings(path)]
 
 
-def output_paths(names: Sequence[str], folder: Path, suffix: str) -> dict[str, Path]:
-    """`talk.wav` gives `talk.srt`. Where names clash, the folders are kept, then the suffixes."""
-    paths = {name: Path(os.path.abspath("stdin" if name == STDIN else name)) for name in names}  # noqa: PTH100
-    distinct = len(set(paths.values()))
+def _matches(argument: str) -> list[str]:
+    """Windows' shells leave `*.wav` for the program to expand."""
+    if os.path.lexists(argument):
+        return [argument]
+    return sorted(glob.glob(argument.replace("[", "[[]"))) or [argument]  # noqa: PTH207
 
-    def outputs(keep_folders: bool, keep_suffixes: bool) -> dict[str, Path]:
-        top = os.path.commonpath([path.parent for path in paths.values()]) if keep_folders else None
-        return {
-            name: folder
-            / path.parent.relative_to(top or path.parent)
-            / ((path.name if keep_suffixes else path.stem) + suffix)
-            for name, path in paths.items()
-        }
 
-    for keep in ((False, False), (True, False)):
-        targets = outputs(*keep)
-        if len({str(target).casefold() for target in targets.values()}) == distinct:
-            return targets
-    return outputs(True, True)
+def _recordings(argument: str) -> list[str]:
+    if argument == STDIN or not os.path.isdir(argument):  # noqa: PTH112 - "" is no folder
+        return [argument]
+    unreadable: list[OSError] = []
+    found = audio_in(Path(argument), unreadable.append)
+    return [*map(str, found), *(str(error.filename) for error in unreadable)] or [argument]

@@ -10,7 +10,8 @@ from typer import Argument, BadParameter, Exit, Option, Typer
 
 from asr.cli.lexicon_build import build
 from asr.cli.lexicon_explain import explain
-from asr.cli.options import EncodingOption, LanguageOption, LexiconFormatOption
+from asr.cli.options import EncodingOption, LanguageOption, LexiconFormatOption, OverwriteOption
+from asr.cli.targets import protect_existing, protect_inputs
 from lexicons.language import get_language
 from lexicons.support.atomic import write_text
 
@@ -72,6 +73,7 @@ def export(
     output_dir: Annotated[
         Path | None, Option(help="A folder for the lexicon and the format's symbol tables.")
     ] = None,
+    overwrite: OverwriteOption = False,
     built_in: Annotated[
         bool, Option("--built-in", help="Add the language's vocabulary, as with no LEXICON.")
     ] = False,
@@ -88,16 +90,17 @@ def export(
     if output and output.is_dir():
         raise BadParameter(f"{output} is a folder: use --output-dir")
     language, render = get_language(lang), exporter(format)
+    derived = {output_dir / name: name for name in render([])} if output_dir else {}
+    protect_inputs([*derived, output], files or ())
+    protect_existing(derived, overwrite)
     entries = as_entries(files, language, lexicon_format, encoding)
     if built_in or not files:
         own = {entry.word.text for entry in entries}
         entries += [entry for entry in language.vocabulary() if entry.word.text not in own]
     texts = render(pronunciations(entries, language, sandhi))
     lexicon = next(iter(texts.values()))
-    targets = {output_dir / name: text for name, text in texts.items()} if output_dir else {}
+    targets = {path: texts[name] for path, name in derived.items()}
     targets |= {output: lexicon} if output else {}
-    if clash := {path.resolve() for path in targets} & {path.resolve() for path in files or ()}:
-        raise BadParameter(f"the output would overwrite the input {clash.pop()}")
     for path, text in targets.items():
         write_text(path, text)
     if not targets:

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from typer import Argument, BadParameter, Option
 
 from asr.cli.options import EncodingOption
+from asr.cli.targets import protect_inputs
 
 Files = list[Path] | None
 
@@ -38,8 +39,7 @@ def build(
     paths = [*given.words, *given.verbs, *given.tagged, *given.segmented, *given.text]
     if not paths:
         raise BadParameter("give a word list, or --verbs, --text, --segmented or --tagged")
-    if output and any(output.resolve() == path.resolve() for path in paths):
-        raise BadParameter(f"--output would overwrite the input {output}")
+    protect_inputs([output], paths)
     rows = build_lexicon(given, from_scratch)
     if output:
         write_lexicon(rows, output)

@@ -29,6 +29,12 @@ EncodingOption = Annotated[
 OutputDirOption = Annotated[
     Path | None, Option("--output-dir", "-o", help="Write one file for each input here.")
 ]
+OverwriteOption = Annotated[
+    bool, Option("--overwrite", help="Replace outputs that are already there.")
+]
+SkipExistingOption = Annotated[
+    bool, Option("--skip-existing", help="Resume: leave out inputs whose output is there.")
+]
 ChannelOption = Annotated[
     int | None, Option("--channel", min=1, help="Use only this channel: 1 is left, 2 is right.")
 ]

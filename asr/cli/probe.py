@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from typer import Argument, BadParameter, Option
 
 from asr.cli.options import EncodingOption, ThreadsOption
+from asr.cli.targets import protect_inputs
 from asr.model import DEFAULT_MODEL
 from asr.pretrained.config import EncoderConfig
 from asr.pretrained.source import NEEDS_EXTRA, checkpoint_architecture
@@ -46,6 +47,7 @@ def probe(
     """Train a small tone classifier on each layer of an encoder, and score it."""
     if plot and plot.suffix.lower() not in PLOT_SUFFIXES:
         raise BadParameter(f"must end in one of {', '.join(PLOT_SUFFIXES)}", param_hint="--plot")
+    protect_inputs([plot], [corpus, encoder, model])
     config = EncoderConfig(encoder, _layer_numbers(layers, checkpoint_architecture(encoder).depth))
     try:
         import torch

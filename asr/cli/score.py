@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from typer import Argument, BadParameter, Option
 
 from asr.cli.options import LexiconOption
+from asr.cli.targets import protect_inputs
 
 
 def score(
@@ -66,7 +67,9 @@ def score(
     from lexicons.support.atomic import write_text
     from lexicons.support.textfile import EncodingError
 
+    protect_inputs([aligned], [reference, hypothesis, against, model, *(lexicon or ())])
     references = read_transcripts(reference, encoding, split)
+    protect_inputs([aligned], (transcript.audio for transcript in references))
 
     def paired(path: Path) -> list[str]:
         try:

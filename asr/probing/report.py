@@ -5,6 +5,7 @@ from pathlib import Path
 
 from asr.probing.states import ProbeReport
 from lexicons.support.atomic import replacing
+from lexicons.support.columns import aligned
 from tone.probe import FEWEST_VOWELS, FOLDS, LayerScores, VowelCodes
 
 
@@ -63,8 +64,7 @@ def _vowel_row(vowel: VowelCodes) -> dict[str, str]:
 
 def _table(rows: Sequence[dict[str, str]]) -> str:
     lines = [list(rows[0]), *(list(row.values()) for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines)
+    return "\n".join(aligned(lines, right=range(len(rows[0]))))
 
 
 def plot(report: ProbeReport, path: Path) -> None:

@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from rich.cells import cell_len
-
 from asr.scoring.edits import align
 from asr.scoring.rates import compare
 from asr.scoring.scores import Scores
+from lexicons.support.columns import padded
 
 TITLES = {
     "cer": "CER",
@@ -82,5 +81,4 @@ def listing(names: Sequence[str], scores: Scores) -> Iterator[str]:
 def _column(i: int | None, j: int | None, said: Sequence[str], heard: Sequence[str]) -> list[str]:
     top, bottom = "*" if i is None else said[i], "*" if j is None else heard[j]
     mark = "I" if i is None else "D" if j is None else "S" if top != bottom else ""
-    width = max(cell_len(top), cell_len(bottom), 1)
-    return [cell + " " * (width - cell_len(cell)) for cell in (top, bottom, mark)]
+    return padded([top, bottom, mark or " "])

@@ -14,6 +14,7 @@ class Pronunciation(NamedTuple):
     word: str
     phones: tuple[str, ...]  # the rime has its contour appended
     probability: float  # 1 for a word's likeliest
+    rimes: tuple[tuple[str, str], ...] = ()  # each rime apart from its contour
 
 
 def pronunciations(
@@ -21,6 +22,7 @@ def pronunciations(
 ) -> list[Pronunciation]:
     """Each word as said alone and, with `sandhi`, as its neighbours can change it."""
     found: dict[str, dict[tuple[str, ...], float]] = {}
+    rimes: dict[tuple[str, ...], tuple[tuple[str, str], ...]] = {}
     for entry in entries:
         word = entry.word
         patterns = [([one.contour for one in word.syllables], 0.0)]
@@ -33,9 +35,12 @@ def pronunciations(
                 for one, contour in zip(word.syllables, contours, strict=True)
                 for place, phone in enumerate(one.phones)
             )
+            rimes[phones] = tuple(
+                zip((one.phones[1] for one in word.syllables), contours, strict=True)
+            )
             scores[phones] = max(entry.weight * exp(log_prob), scores.get(phones, 0.0))
     return [
-        Pronunciation(word, phones, score / max(scores.values()))
+        Pronunciation(word, phones, score / max(scores.values()), rimes[phones])
         for word, scores in found.items()
         for phones, score in scores.items()
     ]
@@ -46,13 +51,13 @@ def _text(lines: Iterable[str]) -> str:
 
 
 def _lexicon(listed: Iterable[Pronunciation], separator: str = " ") -> str:
-    return _text(f"{word}{separator}{' '.join(phones)}" for word, phones, _ in listed)
+    return _text(f"{word}{separator}{' '.join(phones)}" for word, phones, *_ in listed)
 
 
 def _lexiconp(listed: Iterable[Pronunciation]) -> str:
     return _text(
         f"{word} {max(probability, 1e-4):.4f} {' '.join(phones)}"
-        for word, phones, probability in listed
+        for word, phones, probability, _ in listed
     )
 
 
@@ -61,15 +66,25 @@ def _phones(listed: Iterable[Pronunciation]) -> list[str]:
 
 
 def _kaldi(listed: Sequence[Pronunciation]) -> dict[str, str]:
-    """A `dict` folder for prepare_lang.sh."""
+    """A `dict` folder for prepare_lang.sh.
+
+    A rime's tones share a line, and so a tree root. A question for each tone can then part them.
+    """
+    parts = {rime + contour: (rime, contour) for one in listed for rime, contour in one.rimes}
+    roots: dict[str, list[str]] = {}
+    tones: dict[str, list[str]] = {"silence": ["sil", "spn"]}
+    for phone in _phones(listed):
+        root, contour = parts.get(phone, (phone, ""))
+        roots.setdefault(root, []).append(phone)
+        tones.setdefault(contour, []).append(phone)
     everything = [Pronunciation("<unk>", ("spn",), 1.0), *listed]
     return {
         "lexicon.txt": _lexicon(everything),
         "lexiconp.txt": _lexiconp(everything),
-        "nonsilence_phones.txt": _text(_phones(listed)),
+        "nonsilence_phones.txt": _text(map(" ".join, roots.values())),
         "silence_phones.txt": "sil\nspn\n",
         "optional_silence.txt": "sil\n",
-        "extra_questions.txt": "sil spn\n",
+        "extra_questions.txt": _text(map(" ".join, tones.values())),
     }
 
 
