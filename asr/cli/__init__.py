@@ -20,6 +20,9 @@ from lexicons.errors import ToneasrError
 COMMANDS = {
     "decode": ("asr.cli.decode:decode", "Transcribe recordings."),
     "tones": ("asr.cli.tones:tones", "Show each syllable's expected and heard tone."),
+    "listen": ("asr.cli.listen:listen", "Show captions from the microphone or a pipe."),
+    "serve": ("asr.cli.serve:serve", "Serve the page and an OpenAI-compatible API."),
+    "restyle": ("asr.cli.restyle:restyle", "Write text with digits or traditional characters."),
     "g2p": ("asr.cli.g2p:g2p", "Turn text into words, syllables and tones."),
     "lexicon": ("asr.cli.lexicon:app", "Check, build, export or explain a lexicon."),
     "lm": ("asr.cli.lm:app", "Build, adapt or convert a language model."),
