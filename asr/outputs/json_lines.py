@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from asr.decoding.joining import joined
+from asr.outputs.totals import syllables_of, totals
 from asr.result import Result, SpokenSyllable, SpokenWord
 from lexicons.language import Language
 
@@ -29,7 +30,7 @@ class JsonWriter:
             if bare:
                 part = replace(part, words=tuple(replace(w, syllables=()) for w in part.words))
             bare.append(part)
-        fields = as_json(replace(joined(bare, self._language), words=()))
+        fields = _result(joined(bare, self._language), words=[])
         head, tail = _encode(fields).split('"words": []')
         yield head + '"words": ['
         for place, text in enumerate(encoded):
@@ -39,10 +40,14 @@ class JsonWriter:
 
 def as_json(result: Result) -> dict[str, Any]:
     """The result as plain data, as `--format json` prints it."""
+    return _result(result, [_word(word) for word in result.words])
+
+
+def _result(result: Result, words: list[dict[str, Any]]) -> dict[str, Any]:
     fields: dict[str, Any] = {
         "audio": result.audio,
         "text": result.text,
-        "words": [_word(word) for word in result.words],
+        "words": words,
         "duration": round(result.duration, 3),
         "warnings": list(result.warnings),
     }
@@ -50,6 +55,14 @@ def as_json(result: Result) -> dict[str, Any]:
         fields["nbest"] = [{"text": o.text, "score": round(o.score, 3)} for o in result.nbest]
     if result.fit is not None:
         fields["fit"] = round(result.fit, 4)
+    if any(counts := totals(syllables_of(result))):
+        fields["totals"] = counts._asdict()
+    if counts.score is not None:
+        fields["score"] = round(counts.score, 4)
+    if result.speaker:
+        fields["speaker"] = result.speaker
+    if result.pitch_range is not None:
+        fields["pitch_range"] = {k: round(v, 1) for k, v in asdict(result.pitch_range).items()}
     return fields
 
 
@@ -80,6 +93,14 @@ def _syllable(syllable: SpokenSyllable) -> dict[str, Any]:
         "heard": syllable.heard,
         "probabilities": {tone: round(p, 4) for tone, p in syllable.probabilities.items()},
     }
-    if syllable.f0:
-        fields["f0"] = [None if hertz is None else round(hertz, 1) for hertz in syllable.f0]
+    if syllable.verdict:
+        fields["verdict"], fields["reason"] = syllable.verdict, syllable.reason
+    if syllable.rime:
+        fields["onset"], fields["rime"] = syllable.onset, syllable.rime
+    if syllable.rime_start is not None:
+        fields["rime_start"] = round(syllable.rime_start, 3)
+    curves = {"f0": syllable.f0, "contour": syllable.contour, "target": syllable.target}
+    for name, curve in curves.items():
+        if curve:
+            fields[name] = [None if hertz is None else round(hertz, 1) for hertz in curve]
     return fields
