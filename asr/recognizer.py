@@ -25,7 +25,6 @@ from asr.model.folder import INFO, ModelFolder
 from asr.model.network import AcousticModel
 from asr.rescoring import RESCORERS, Rescorer
 from asr.result import Result
-from asr.runtime.compiling import set_up_numba
 from asr.runtime.formats import loading
 from asr.runtime.parallel import Workers
 from asr.search import SEARCHES, Search
@@ -83,7 +82,6 @@ class Recognizer:
         all cores, and `fork` is as for `asr.runtime.parallel.ordered_map`.
         """
         workers = Workers(threads, fork)
-        set_up_numba()
         folder = ModelFolder.open(model)
         info, language, units = folder.info, folder.language, folder.units()
         with loading(folder.path / INFO):

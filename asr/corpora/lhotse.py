@@ -1,5 +1,6 @@
 """Lhotse manifests in JSON or JSON lines: cuts, or supervisions with their recordings."""
 
+import logging
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -8,6 +9,10 @@ from typing import Any
 from asr.corpora.clips import Clip, Dropped, locate, split_named
 from asr.corpora.json_objects import read_objects
 from asr.corpora.prepared import CorpusError
+
+logger = logging.getLogger(__name__)
+
+_NOT_TRAINING = {"eval", "invalidated", "other"}
 
 
 def manifests(folder: Path) -> list[Path]:
@@ -20,8 +25,21 @@ def read_lhotse(path: Path, encoding: str | None = None) -> Iterator[Clip | Drop
         paths = [path.with_name(path.name.replace("recordings", "supervisions"))]
     elif not (paths := manifests(path)):
         raise CorpusError(f"{path}: no supervisions or cuts manifest")
+    has_splits = any(map(_split_of, paths))
     for manifest in paths:
-        yield from _read_manifest(manifest, encoding)
+        doubtful = not _split_of(manifest) and (has_splits or _NOT_TRAINING & set(_words(manifest)))
+        if doubtful and path.is_dir():
+            logger.warning("%s: left out, as not train, dev or test. Name it to use it", manifest)
+        else:
+            yield from _read_manifest(manifest, encoding)
+
+
+def _words(manifest: Path) -> list[str]:
+    return re.split(r"[-_.]", manifest.name.lower())
+
+
+def _split_of(manifest: Path) -> str:
+    return next(filter(None, map(split_named, reversed(_words(manifest)))), "")
 
 
 def _read_manifest(path: Path, encoding: str | None) -> Iterator[Clip | Dropped]:
@@ -29,7 +47,7 @@ def _read_manifest(path: Path, encoding: str | None) -> Iterator[Clip | Dropped]
     if "supervisions" in path.name:
         partner = path.with_name(path.name.replace("supervisions", "recordings"))
         recordings = {str(item.get("id")): item for _, item in read_objects(partner, encoding)}
-    split = next(filter(None, map(split_named, reversed(re.split(r"[-_.]", path.name)))), "")
+    split = _split_of(path)
     roots = [Path(), *list(path.resolve().parents)[:4]]
     for where, item in read_objects(path, encoding):
         try:

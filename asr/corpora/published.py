@@ -23,7 +23,7 @@ MARKERS = {
 }
 ARCHIVE_FOLDERS = {
     "aishell1": "data_aishell",
-    "aishell3": "data_aishell3",
+    "aishell3": "data_aishell3",  # the usual name; the archive itself has no top folder
     "thchs30": "data_thchs30",
     "nict_tib1": "Tibetan",
     "xbmu_amdo31": "xbmu_amdo31",
@@ -54,12 +54,14 @@ def read_commonvoice(path: Path, encoding: str | None = None) -> Items:
 def read_aishell1(path: Path, encoding: str | None = None) -> Items:
     root = _root(path, "aishell1")
     transcript = max(root.glob(MARKERS["aishell1"][0]))
-    yield from _match(transcript, _unpacked(root / "wav"), encoding, spaced=False)
+    yield from _match(transcript, _unpacked(root / "wav"), encoding, space="")
 
 
 def read_xbmu_amdo31(path: Path, encoding: str | None = None) -> Items:
+    """Its transcripts have a space for each tsheg."""
     root = _root(path, "xbmu_amdo31")
-    yield from _match(root / MARKERS["xbmu_amdo31"][0], _unpacked(root / "data/wav"), encoding)
+    transcript = root / MARKERS["xbmu_amdo31"][0]
+    yield from _match(transcript, _unpacked(root / "data/wav"), encoding, space="་")
 
 
 def read_nict_tib1(path: Path, encoding: str | None = None) -> Items:
@@ -93,6 +95,7 @@ def read_thchs30(path: Path, encoding: str | None = None) -> Items:
                 yield Dropped(str(link), f"no transcript {transcript}")
                 continue
             text = "".join(next(read_lines(transcript, encoding), "").split())
+            text = text.replace("l=", "")  # a stray mark in sentence 374
             speaker, split = link.stem.partition("_")[0], split_named(folder.name)
             yield Clip(link.stem, audio, text, str(transcript), speaker, split)
 
@@ -117,7 +120,7 @@ def _match(
     transcript: Path,
     recordings: list[tuple[str, Path, str, str]],
     encoding: str | None,
-    spaced: bool = True,
+    space: str = " ",  # what each space in the text stands for
 ) -> Items:
     """Join recordings to the lines of one transcript, whose keys may lack `<speaker>-`."""
     lines = {key: (where, text) for where, key, text in keyed_lines(transcript, encoding)}
@@ -129,6 +132,6 @@ def _match(
             continue
         unused.pop(key, None)
         where, text = lines[key]
-        yield Clip(name, wav, text if spaced else "".join(text.split()), where, speaker, split)
+        yield Clip(name, wav, space.join(text.split()), where, speaker, split)
     for key in unused:
         yield Dropped(lines[key][0], f'no recording called "{key}"')

@@ -3,6 +3,7 @@
 import csv
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
@@ -15,25 +16,23 @@ from lexicons.support.textfile import read_lines
 COLUMNS = {
     "audio": "audio audio_path audio_filepath audio_file path file file_name filename wav "
     "wav_filename wav_path 音频 文件 文件名 路径",
-    "text": "text sentence transcript transcription 文本 句子",
+    "text": "text sentence transcript transcription reference ref hypothesis hyp 文本 句子",
     "speaker": "speaker speaker_id client_id spk 说话人",
     "split": "split",
     "start": "start begin",
     "end": "end stop",
-    "id": "id utt_id",
+    "id": "id utt_id utt utterance_id key 编号",
 }
 SEPARATORS = "\t,;|"
 HEADER_ROWS = 30  # titles and comments may come before the header
 TITLE_ROWS = 5  # or before the first row, where there is no header
 FILE = re.compile(r".+?\.[A-Za-z][A-Za-z0-9]{1,3}")
 SPACED = re.compile(rf"({FILE.pattern})\s+(.+)")  # a file name, then text
+KEYED = re.compile(r'\s*(?:"[^"]*"|[^\s,;|]+)\s*?([,;|]|\s(?![,;|]))')  # an id, and its separator
+LABELLED = re.compile(r"\S+ +[A-Za-z][\w-]* +[^\0-\x7f].*", re.ASCII)  # an id, a speaker, text
 QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 Row = tuple[str, Mapping[str, str]]  # its file and line, and its cells by column
-
-
-class NotATable(CorpusError):
-    """No header and no audio file name was found."""
 
 
 def table_files(folder: Path) -> list[Path]:
@@ -53,10 +52,15 @@ def read_tables(path: Path, encoding: str | None = None) -> Iterator[Clip | Drop
         yield from read_table(table, encoding)
 
 
-def read_table(path: Path, encoding: str | None = None) -> Iterator[Clip | Dropped]:
-    """Audio paths are relative to the table, its `clips` folder or the current folder."""
+def read_table(
+    path: Path, encoding: str | None = None, ids: bool = False
+) -> Iterator[Clip | Dropped]:
+    """Audio paths are relative to the table, its `clips` folder or the current folder.
+
+    With `ids`, a row may name its utterance by any id in place of a file, as Kaldi's `text` does.
+    """
     roots = [path.parent, path.parent / "clips", Path()]
-    for row in read_rows(path, encoding):
+    for row in read_rows(path, encoding, ids):
         if isinstance(row, Dropped):
             yield row
             continue
@@ -78,13 +82,15 @@ def _clip(where: str, cells: Mapping[str, str], roots: list[Path], split: str) -
     return Clip(cells.get("id") or name, audio, cells["text"], where, speaker, split, start, end)
 
 
-def read_rows(path: Path, encoding: str | None = None) -> Iterator[Row | Dropped]:
+def read_rows(
+    path: Path, encoding: str | None = None, ids: bool = False
+) -> Iterator[Row | Dropped]:
     """Rows with at least `audio` and `text`. With no header, those are the only two columns."""
     lines = read_lines(path, encoding)
     top = list(islice(lines, HEADER_ROWS))
-    skip, separator, header = _layout(path, top)
-    columns = _columns(header)
-    for number, cells in _cells(path, chain(top[skip:], lines), separator, skip):
+    skip, separator, header = _layout(path, top, ids)
+    columns = _columns(header, ids)
+    for number, cells in _cells(path, chain(top[skip:], lines), separator, skip, len(header)):
         where = f"{path}:{number}"
         if not any(cells) or cells == header or _is_comment(cells):
             continue
@@ -95,41 +101,69 @@ def read_rows(path: Path, encoding: str | None = None) -> Iterator[Row | Dropped
             yield where, {name: cells[index] for name, index in columns.items()}
 
 
-def _layout(path: Path, top: list[str]) -> tuple[int, str, list[str]]:
+def _layout(path: Path, top: list[str], ids: bool) -> tuple[int, str, list[str]]:
     """How many lines come before the first row, the separator, and the header."""
     for index, line in enumerate(top):
         for separator in SEPARATORS:
             cells = _split(line, separator)
-            if {"audio", "text"} <= _columns(cells).keys():
+            if {"audio", "text"} <= _columns(cells, ids).keys():
                 return index + 1, separator, cells
-        if {"audio", "text"} <= _columns(line.split()).keys() and len(line.split()) == 2:
-            return index + 1, "\t", line.split()
+        names = line.split()
+        if "audio" in (columns := _columns(names, ids)) and columns.get("text") == len(names) - 1:
+            return index + 1, "\t" if len(names) == 2 and not ids else " ", names
     for index, line in enumerate(top[:TITLE_ROWS]):
         for separator in SEPARATORS:
             cells = _split(line, separator)
             if len(cells) > 1 and any(named := [bool(FILE.fullmatch(c)) for c in cells[:2]]):
                 if any(cells[2:]):
-                    raise CorpusError(
-                        f"{path}: has more than two columns, so it needs a header row that "
-                        "names them: audio, text and optionally speaker"
-                    )
+                    raise _needs_header(path)
                 return index, separator, ["audio", "text"] if named[0] else ["text", "audio"]
-    raise NotATable(f"{path}: found neither a header with audio and text nor two such columns")
+    if ids:
+        return _keyed_layout(path, top)
+    raise CorpusError(f"{path}: found neither a header with audio and text nor two such columns")
 
 
-def _columns(header: Collection[str]) -> dict[str, int]:
+def _keyed_layout(path: Path, top: list[str]) -> tuple[int, str, list[str]]:
+    """Lines of an id and a text, with no header. What follows most of the ids is the separator."""
+    marks = [match[1] if (match := KEYED.match(line)) else "" for line in top]
+    counts = Counter(mark for mark in marks if mark)
+    if not counts and any(map(str.strip, top)):
+        raise CorpusError(f"{path}: each line needs a file name or id, then text")
+    separator = max(counts, key=lambda mark: (counts[mark], mark in SEPARATORS), default=" ")
+    rows = [line for line, mark in zip(top, marks, strict=True) if mark == separator]
+    tabbed_wider = separator == "\t" and any(any(_split(row, "\t")[2:]) for row in rows)
+    if tabbed_wider or (len(rows) > 1 and all(map(LABELLED.fullmatch, rows))):
+        raise _needs_header(path)
+    return 0, separator if separator.strip() else " ", ["audio", "text"]
+
+
+def _needs_header(path: Path) -> CorpusError:
+    return CorpusError(
+        f"{path}: has more than two columns, so it needs a header row that "
+        "names them: audio, text and optionally speaker"
+    )
+
+
+def _columns(header: Collection[str], ids: bool) -> dict[str, int]:
     folded = (unicodedata.normalize("NFKC", cell).strip("# ").lower() for cell in header)
     places = {re.sub(r"[\s-]+", "_", cell): index for index, cell in enumerate(folded)}
     found = {
         column: [places[name] for name in names.split() if name in places]
         for column, names in COLUMNS.items()
     }
+    if ids:
+        found["audio"] += found["id"]
     return {column: indexes[0] for column, indexes in found.items() if indexes}
 
 
 def _cells(
-    path: Path, lines: Iterable[str], separator: str, skipped: int
+    path: Path, lines: Iterable[str], separator: str, skipped: int, width: int
 ) -> Iterator[tuple[int, list[str]]]:
+    if separator == " ":  # the last column, which is the text, may have spaces of its own
+        for number, line in enumerate(lines, skipped + 1):
+            tabbed = "\t" in line.strip()
+            yield number, _split(line, "\t") if tabbed else line.strip().split(maxsplit=width - 1)
+        return
     if separator in "\t|":
         for number, line in _rejoined(enumerate(lines, skipped + 1), separator):
             yield number, _split(line, separator)

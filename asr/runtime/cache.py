@@ -1,9 +1,3 @@
-"""Where things that are slow to make are kept between runs."""
+"""Moved to `lexicons.support.cache`; goes once its last user has followed."""
 
-import os
-from pathlib import Path
-
-
-def cache_folder() -> Path:
-    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "toneasr"
-    return Path(os.environ.get("TONEASR_CACHE") or home)
+from lexicons.support.cache import cache_folder  # noqa: F401

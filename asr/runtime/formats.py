@@ -1,10 +1,15 @@
 """Refusing stored files that are damaged, or newer than this release reads."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from lexicons.errors import ModelError, ToneasrError
+
+_THE_MACHINES_FAULT = {
+    errno.EACCES, errno.EDQUOT, errno.EFBIG, errno.EMFILE, errno.ENOMEM, errno.ENOSPC, errno.EROFS,
+}  # fmt: skip
 
 
 def check_format(path: Path, found: object, known: int) -> None:
@@ -21,11 +26,15 @@ def loading(path: Path) -> Iterator[None]:
     """Report any failure to load one part of a model as damage to that part."""
     try:
         yield
-    except ToneasrError:
+    except (ToneasrError, MemoryError):
         raise
     except FileNotFoundError as error:
         raise ModelError(f"{error.filename or path}: missing from the model") from error
     except Exception as error:  # NumPy, zipfile, JSON and ONNX Runtime share no base class
+        if isinstance(error, OSError) and error.errno in _THE_MACHINES_FAULT:
+            raise ModelError(
+                f"{error.filename or 'loading the model'}: {error.strerror}"
+            ) from error
         cause = f"no {error}" if isinstance(error, KeyError) else " ".join(str(error).split())
         if not path.exists():
             raise ModelError(f"{path}: missing from the model") from error

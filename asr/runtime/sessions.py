@@ -10,6 +10,7 @@ def open_session(path: Path, threads: int) -> Any:
     """With one thread it starts none, so the process may fork afterwards."""
     import onnxruntime  # here, because training must run without it
 
+    onnxruntime.disable_telemetry_events()  # on Windows, or if it was imported before `asr`
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")

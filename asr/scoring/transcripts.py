@@ -13,9 +13,8 @@ from asr.audio import AUDIO_SUFFIXES
 from asr.corpora import load_split
 from asr.corpora.clips import READERS, Clip, Dropped
 from asr.corpora.json_objects import read_objects
-from asr.corpora.kaldi import keyed_lines
 from asr.corpora.layouts import guess_format
-from asr.corpora.table import NotATable, read_table
+from asr.corpora.table import read_table
 from lexicons.errors import ToneasrError
 from lexicons.support.textfile import read_lines
 
@@ -42,10 +41,7 @@ def read_transcripts(
     elif _is_json(path, encoding):
         found = [_from_json(where, item) for where, item in read_objects(path, encoding)]
     else:
-        try:
-            found = _from_clips(read_table(path, encoding), split, strict=True)
-        except NotATable:
-            found = _from_keyed_lines(path, encoding)
+        found = _from_clips(read_table(path, encoding, ids=True), split, strict=True)
     if not found:
         raise ToneasrError(f"{path}: holds no transcripts")
     return found
@@ -78,13 +74,6 @@ def _from_json(where: str, item: dict[str, Any]) -> Transcript:
     if not isinstance(start, int | float) or not isinstance(end, int | float | None):
         raise ToneasrError(f'{where}: "start" and "end" must be seconds')
     return Transcript(str(name), text, Path(str(item.get("audio", name))), start, end)
-
-
-def _from_keyed_lines(path: Path, encoding: str | None) -> list[Transcript]:
-    rows = [(key, text) for _, key, text in keyed_lines(path, encoding)]
-    if rows and not any(text for _, text in rows):
-        raise ToneasrError(f"{path}: each line needs a file name or id, then text")
-    return [Transcript(key, text, Path(key)) for key, text in rows if (key, text) != ("id", "text")]
 
 
 def pair(references: Sequence[Transcript], hypotheses: Sequence[Transcript]) -> list[str]:

@@ -8,7 +8,7 @@ from itertools import islice
 
 from lexicons.errors import ToneasrError
 from lexicons.files.rows import Row
-from lexicons.files.table import table_rows
+from lexicons.files.table import scored_word, table_rows, unspaced
 
 _CEDICT = re.compile(r"(\S+)\s+(\S+)\s+\[+([^\]]*)\]+\s*/.*")
 _PROBABILITY = r"\d*\.?\d+(?:[eE]-?\d+)?"
@@ -54,8 +54,8 @@ def jieba_rows(lines: Sequence[str], name: str) -> Iterator[Row]:
 def hotword_rows(lines: Sequence[str], name: str) -> Iterator[Row]:
     """A phrase a line. Other decoders' scores are on their own scales, so they are left out."""
     for number, line in _filled(lines):
-        phrase = re.sub(r" :?-?[\d.]+$", "", " ".join(line.split()))
-        yield Row(number, re.sub(r"(?<=[^\0-\x7f]) | (?=[^\0-\x7f])", "", phrase))
+        scored = scored_word(line)
+        yield Row(number, scored[0] if scored else unspaced(re.sub(r"\s-?[\d.]+$", "", line)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -108,6 +108,8 @@ def load_rows(source: str, rows: Iterator[Row], language: Language) -> Loaded:
         try:
             if row.title is Title.LIKELY and not row.pronunciation:
                 raise ReadingError("a title")
+            if row.weight == language.neutral == "0" and not row.weight_placed:  # Tibetan's tone
+                row = row._replace(pronunciation=f"{row.pronunciation} 0".strip(), weight="")
             words = _words(row, language)
             loaded.add(row, words, _weight(row.weight) if row.weight else 1.0)
         except ReadingError as error:
@@ -119,7 +121,7 @@ def load_rows(source: str, rows: Iterator[Row], language: Language) -> Loaded:
 
 
 def _words(row: Row, language: Language) -> list[Word]:
-    _, text, pronunciation, _, pos, word_class, se, fault, _ = row
+    _, text, pronunciation, _, pos, word_class, se, fault, *_ = row
     if fault:
         raise ReadingError(fault)
     if len(text) + len(pronunciation) > LONGEST_LINE // 2:

@@ -19,3 +19,4 @@ class Row(NamedTuple):
     se: str = ""
     fault: str = ""  # why the line couldn't be split
     title: Title | None = None
+    weight_placed: bool = True  # by its column; else it was only the last number on the line

@@ -29,6 +29,7 @@ _TITLES = 3  # lines that can be a title where there is no header
 
 # Not float(), which would take the syllable "nan".
 _NUMERIC = re.compile(r":?[-+−－]?[.,．]*\d[\d.,．]*(?:[eE][-+]?\d+)?%?")
+_SCORED = re.compile(r"([^\t,;:：]+?)(?:(?<!\d)[:：]\s*|\s+[:：]\s*|[:：]\s+)([-+]?[\d.]+),?")
 _COMMENT = re.compile(r"(?:^|\s)[#＃](?!N/A|[A-Z/0]+[!?]).*")  # but not a spreadsheet's #REF!
 _FIRST_SEPARATOR = re.compile(r'(?:"[^"]*"|[^\s,;，|])*\s*([,;，|])')
 _PLAIN = re.compile(r"(\w+)\t([a-z][a-z1-5 ]*[a-z1-5])(?:\t([0-9.]*))?")
@@ -47,6 +48,10 @@ def table_rows(lines: Sequence[str], name: str, separator: str = "") -> Iterator
         if plain and plain[1] not in _FIELDS:  # most lines of most files
             titles = 0
             yield Row(number, plain[1], plain[2], plain[3] or "")
+            continue
+        if usual and (scored := scored_word(line)):
+            titles = 0
+            yield Row(number, scored[0], "", scored[1])
             continue
         try:
             cells = _cells(line, separator)
@@ -67,6 +72,19 @@ def table_rows(lines: Sequence[str], name: str, separator: str = "") -> Iterator
         else:
             titles = 0
             yield row
+
+
+def scored_word(line: str) -> tuple[str, str] | None:
+    """The word and weight of `word: 20`, as in other tools' hotword lists. 3:2 is no such line."""
+    match = _SCORED.fullmatch(_COMMENT.sub("", line.translate(_INVISIBLE)).strip())
+    if not match or re.search(r"\s[a-zü]+\d|[^\0-\x7f]\s+[a-z]", match[1]):  # it has a reading
+        return None
+    return unspaced(_unquoted(match[1])), match[2]
+
+
+def unspaced(phrase: str) -> str:
+    """Those lists often have a space between each two characters."""
+    return re.sub(r"(?<=[^\0-\x7f]) | (?=[^\0-\x7f])", "", " ".join(phrase.split()))
 
 
 def _is_prose(row: Row, cells: Sequence[str]) -> bool:
@@ -151,6 +169,8 @@ def by_position(number: int, cells: Sequence[str]) -> Row:
     if not rest or not word[0].isascii():
         word, *spaced = _at_spaces(word)
         rest = [" ".join(spaced), *rest] if spaced else rest
+    if rest:
+        word = word.rstrip(":：") or word  # as in "word: reading"
     if len(rest) == 2 and not _NUMERIC.fullmatch(rest[0]):
         return Row(number, word, rest[0], rest[1])
     if (
@@ -163,7 +183,7 @@ def by_position(number: int, cells: Sequence[str]) -> Row:
         return Row(number, word, "", cells[2])  # "nan" in the weight's column
     tokens = " ".join(rest).split()
     weight = tokens.pop() if tokens and _NUMERIC.fullmatch(tokens[-1]) else ""
-    return Row(number, word, " ".join(tokens), weight)
+    return Row(number, word, " ".join(tokens), weight, weight_placed=len(cells) > 2)
 
 
 def _at_spaces(text: str) -> list[str]:
@@ -209,6 +229,8 @@ def _spaced_cells(line: str, columns: Sequence[str]) -> list[str] | None:
 
 def line_row(number: int, line: str) -> Row:
     """One entry that a caller gave as a string."""
+    if scored := scored_word(line):
+        return Row(number, scored[0], "", scored[1])
     cells = [cell.strip() for cell in line.split("\t")]
     return (
         by_position(number, cells) if any(cells) else Row(number, "", fault="the word is missing")

@@ -17,13 +17,13 @@ from numpy.typing import NDArray
 from asr.lattice import Lattice, Weights
 from asr.lm.packing import pack
 from asr.lm.pruning import likeliest
-from asr.runtime.cache import cache_folder
 from asr.search.graph import Graph
 from asr.search.k2.graph import Acceptor, lexicon_and_grammar
 from asr.search.k2.lattice import K2Beams, StepLattice, word_lattice
 from asr.search.k2.loading import load_backend
 from asr.search.native import skip_blanks
 from lexicons.support.atomic import replacing
+from lexicons.support.cache import cache_folder
 
 log = logging.getLogger(__name__)
 

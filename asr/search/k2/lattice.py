@@ -9,7 +9,6 @@ from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from asr.lattice import NO_WORD, Lattice, Weights, ranges
@@ -19,6 +18,7 @@ from asr.lm.bulk import advance_all
 from asr.search.graph import Graph
 from asr.search.graph.word_tree import ALL_TONES, PAUSE
 from asr.search.k2.graph import OPENS_SYLLABLE, OPENS_WORD, WORD, own_scores
+from tone.kernels import kernel
 
 SOURCE, TARGET, UNIT, STEP, TAG = range(5)  # columns of k2's lattice
 StepLattice = tuple[NDArray[np.int32], NDArray[np.float32]]  # those rows, and their scores
@@ -100,7 +100,7 @@ def _spans(
     return spans[_is_new(spans, "start", "end", "word")], np.array(spikes, np.int64).reshape(-1, 2)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _trace(
     arcs: NDArray[np.int32], gains: NDArray[np.float64]
 ) -> tuple[list[int], list[float], list[int]]:
