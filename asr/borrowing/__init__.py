@@ -1,0 +1,1 @@
+"""Hearing a language that has no model of its own, through the network of another."""
