@@ -38,6 +38,8 @@ from lexicons.words import Entry
 
 if TYPE_CHECKING:
     from asr.tones.analysis import ToneAnalyser
+    from asr.tones.batches import Job
+    from asr.tones.session import ToneSession
 
 PathLike = str | os.PathLike[str]
 
@@ -216,16 +218,27 @@ class Recognizer:
 
     def tones_many(
         self,
-        jobs: Iterable[tuple[Audio, str | None]],
+        jobs: Iterable["Job"],
         lexicon: LexiconSource = None,
         channel: int | None = None,
     ) -> Iterator[Result | ToneasrError]:
-        """`tones` for each recording and its text, in order, or the error that it gave."""
+        """`tones` for each `(audio, text)`, in order, or the error that it gave.
+
+        Jobs of the form `(audio, text, speaker)` with the same speaker are heard as one voice.
+        """
         from asr.tones.batches import tones_batch
 
         entries = self.with_lexicon(lexicon).entries
         return tones_batch(
             jobs, channel, self.analyse_excerpt, self._analyser(), entries, self.workers
+        )
+
+    def tone_session(self, speaker: str = "") -> "ToneSession":
+        """An object whose `tones` remembers one speaker's voice from each recording to the next."""
+        from asr.tones.session import ToneSession
+
+        return ToneSession(
+            speaker, self.analyse_excerpt, self._analyser(), self.entries, self.workers
         )
 
     @property

@@ -21,7 +21,12 @@ class SpokenSyllable:
     rime_start: float | None = None
     contour: tuple[float | None, ...] = ()  # hertz at ten equal steps through the rime
     verdict: str = ""  # right, wrong, unsure, or missing, whose span is empty
+    accepted: tuple[str, ...] = ()  # the tones that count as right here
     reason: str = ""  # one plain sentence, where there is something to mend
+    # What `reason` says, for a program that words it in another language:
+    fault: str = ""  # what the pitch did, as a key of `asr.tones.reasons.FAULTS`
+    heard_onset: str | None = None  # only where it was clearly not `onset`
+    heard_rime: str | None = None
     target: tuple[float, ...] = ()  # the expected tone at those steps, in the speaker's range
 
 

@@ -1,9 +1,11 @@
 """From spikes to spoken syllables: their real spans, the tones heard in them and their F0."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,15 +20,28 @@ from lexicons.errors import ModelError
 from lexicons.language import Language
 from lexicons.words import Syllable, Word
 from tone.classifier import FILE, HEARD, ToneModel
+from tone.contours import contour, rime_start
 from tone.evidence import VOTES, Evidence
 from tone.features import Context
-from tone.lone import LoneTones
 from tone.maxent import MaxEnt, log_softmax
-from tone.pitch import PitchTrack, pitch_stream
+from tone.pitch import pitch_stream
+from tone.shapes import Shapes, Voice
 from tone.spans import ABSENT, find_spans, in_sequence
 
 CONTOUR, PROSODY, ENCODER = "contour", "prosody", "encoder"  # the network's streams
 _LONE_SHARE = 0.5  # of a stretch's voiced frames, which its one syllable has if it stands alone
+_LONE_DOUBT = 0.1  # added to the classifier's probabilities, which are too sure of a lone syllable
+_KNOWN_VOICE = 0.085  # the doubt that is left of a voice's level after four syllables
+_SANDHI_PAUSE = 0.2  # seconds
+_VOWEL = re.compile("[aeiouvüê]", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Thresholds:
+    """On the probability that an accepted tone was said. Between the two, a verdict is `unsure`."""
+
+    wrong: float = 0.03
+    right: float = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +67,10 @@ class Listener:
                 self.heads = dict(ToneModel.load(folder, language).heads)
         labels = [language.tones.index(label) for label in language.contours.values()]
         self._to_labels = np.eye(len(language.tones))[labels]
-        shapes = getattr(language, "lone_shapes", {})
-        self._lone = LoneTones([shapes.get(contour, ()) for contour in language.contours])
+        self.shapes = shapes_of(language, "shapes", "lone_shapes")
+        self._lone = shapes_of(language, "lone_shapes")
+        self.thresholds = Thresholds()
+        self.tells_sounds = bool(self.heads)  # well enough to name a wrong onset or rime
 
     def evidence(
         self, stretch: Stretch, spikes: NDArray[np.integer], context: Context | None = None
@@ -101,17 +118,11 @@ class Listener:
             return []
         evidence = self.evidence(stretch, in_sequence(spikes))
         chances, spans = np.exp(self.classify(evidence, HEARD)), evidence.spans[:, 1]
-        tones, track = self.language.tones, stretch.features.pitch
-        own = slice(*spans[0])
-        if len(spans) == 1 and track.voiced[own].sum() >= _LONE_SHARE * track.voiced.sum():
-            frames = PitchTrack(track.hertz[own], track.voiced[own])
-            chances[0] = self._lone(chances[0], frames, stretch.features.energy[own])
-        probabilities = chances @ self._to_labels
+        voiced = stretch.features.pitch.voiced
+        if len(spans) == 1 and voiced[slice(*spans[0])].sum() >= _LONE_SHARE * voiced.sum():
+            points = _pitch_of(syllables[0], stretch, *spans[0])["contour"]
+            chances[0] = _revised(chances[0], self._lone.log_likelihoods(points), _LONE_DOUBT)
         times = np.round(stretch.start + spans * FRAME_SECONDS, 2).tolist()
-        hertz: list[float | None] = []
-        if f0:
-            measured = np.where(track.voiced, track.hertz, 0).astype(float).round(1)
-            hertz = [value or None for value in measured.tolist()]
         return [
             SpokenSyllable(
                 syllable.text,
@@ -120,14 +131,39 @@ class Listener:
                 end,
                 syllable.citation,
                 syllable.expected,
-                tones[row.index(max(row))],
-                dict(zip(tones, row, strict=True)),
-                tuple(hertz[first:stop]),
+                *self._heard(row),
+                **(_pitch_of(syllable, stretch, *span) if f0 else {}),
             )
-            for syllable, (start, end), (first, stop), row in zip(
-                syllables, times, spans.tolist(), probabilities.tolist(), strict=True
+            for syllable, (start, end), span, row in zip(
+                syllables, times, spans.tolist(), (chances @ self._to_labels).tolist(), strict=True
             )
         ]
+
+    def in_voice(self, spoken: list[SpokenSyllable], voice: Voice) -> list[SpokenSyllable]:
+        """A recording's syllables heard again, now that the speaker's voice is known.
+
+        Only a lone syllable changes: it was weighed over all likely voices, and now in this one.
+        """
+        if len(spoken) > 1 or voice.doubt > _KNOWN_VOICE or not self._lone.shaped.any():
+            return spoken
+        known, unknown = (self._lone.log_likelihoods(spoken[0].contour, v) for v in (voice, None))
+        gains = np.where(self._lone.shaped, known - np.nan_to_num(unknown, neginf=0), -np.inf)
+        return [self.hearing(spoken[0], _revised(self.chances(spoken)[0], gains))]
+
+    def hearing(self, syllable: SpokenSyllable, chances: NDArray[np.floating]) -> SpokenSyllable:
+        """The syllable with the tone that these (contours,) probabilities say."""
+        heard, probabilities = self._heard((chances @ self._to_labels).tolist())
+        return replace(syllable, heard=heard, probabilities=probabilities)
+
+    def chances(self, spoken: Sequence[SpokenSyllable]) -> NDArray[np.float64]:
+        """(syllables, contours) probabilities. Contours with one label share its probability."""
+        tones, shared = self.language.tones, self._to_labels @ self._to_labels.sum(axis=0)
+        labelled = [[syllable.probabilities[tone] for tone in tones] for syllable in spoken]
+        return np.asarray(np.reshape(labelled, (-1, len(tones))) @ self._to_labels.T / shared)
+
+    def _heard(self, row: list[float]) -> tuple[str, dict[str, float]]:
+        tones = self.language.tones
+        return tones[row.index(max(row))], dict(zip(tones, row, strict=True))
 
     def words(
         self,
@@ -148,3 +184,46 @@ class Listener:
 def spoken_word(word: Word, syllables: tuple[SpokenSyllable, ...], confidence: float) -> SpokenWord:
     start, end = syllables[0].start, syllables[-1].end
     return SpokenWord(word.text, start, end, float(confidence), syllables, word.se)
+
+
+def pause_between(before: SpokenWord | SpokenSyllable, after: SpokenWord | SpokenSyllable) -> bool:
+    """Whether the speaker paused long enough to block sandhi."""
+    return round(after.start - before.end, 2) >= _SANDHI_PAUSE
+
+
+def onset_and_rime(base: str) -> tuple[str, str]:
+    """A romanised syllable split at its first vowel letter: zh and ang, or bkr and a."""
+    vowel = _VOWEL.search(base)
+    return (base[: vowel.start()], base[vowel.start() :]) if vowel else ("", base)
+
+
+def shapes_of(language: Language, *members: str) -> Shapes:
+    """Each contour's shapes, from the first of these optional members that gives it any."""
+    tables = [getattr(language, member, {}) for member in members]
+    return Shapes([next((t[c] for t in tables if c in t), ()) for c in language.contours])
+
+
+def _pitch_of(syllable: Syllable, stretch: Stretch, first: int, stop: int) -> dict[str, Any]:
+    """The fields of `SpokenSyllable` that only `tones` fills, from the syllable's frames."""
+    track, energy = stretch.features.pitch[first:stop], stretch.features.energy[first:stop]
+    onset, rime = onset_and_rime(syllable.base)
+    split = rime_start(track, energy, bool(onset))
+    hertz = np.where(track.voiced, track.hertz, 0).astype(float).round(1)
+    return {
+        "f0": tuple(value or None for value in hertz.tolist()),
+        "onset": onset,
+        "rime": rime,
+        "rime_start": round(stretch.start + (first + split) * FRAME_SECONDS, 2),
+        "contour": contour(track[split:], energy[split:]),
+    }
+
+
+def _revised(
+    chances: NDArray[np.floating], log_likelihoods: NDArray[np.float64], doubt: float = 1e-12
+) -> NDArray[np.floating]:
+    """Bayes' rule among the contours that have a shape. The others keep their probability."""
+    shaped, revised = np.isfinite(log_likelihoods), chances.copy()
+    if log_likelihoods[shaped].any():
+        logits = log_likelihoods[shaped] + np.log(chances[shaped] + doubt)
+        revised[shaped] = chances[shaped].sum() * np.exp(log_softmax(logits))
+    return revised

@@ -23,6 +23,9 @@ class PitchTrack:
     hertz: NDArray[np.float32]  # (frames,), interpolated through unvoiced frames
     voiced: NDArray[np.bool_]  # (frames,), true where F0 was measured
 
+    def __getitem__(self, frames: slice) -> "PitchTrack":
+        return PitchTrack(self.hertz[frames], self.voiced[frames])
+
     @classmethod
     def from_measured(cls, hertz: NDArray[np.floating]) -> "PitchTrack":
         """Clean and smooth a tracker's output, which is zero where it found no F0."""

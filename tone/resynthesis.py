@@ -1,59 +1,44 @@
-"""Giving real speech another tone with WORLD, to test that `heard` follows F0 and not the word."""
+"""Giving a stretch of real speech another pitch contour, with WORLD."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tone.trackers import CEILING_HERTZ, FLOOR_HERTZ, world_library
+from tone.trackers import world, world_library
 
-_PERIOD_MS = 5.0
-_LEAST_VOICED = 6  # frames that make a contour
+_PERIOD = 0.005  # seconds between WORLD's frames
+_MARGIN = 0.15  # seconds each side that are analysed too
+_GLIDE = 0.05  # seconds each side over which the pitch returns to the speaker's own
+_FADE = 0.015  # seconds of crossfade with the recording
 
 
-@dataclass(frozen=True, slots=True)
-class Voice:
-    """Speech as F0, spectral envelope and aperiodicity, every 5 ms."""
+def retuned(
+    samples: NDArray[np.float32], rate: int, start: float, end: float, hertz: Sequence[float]
+) -> NDArray[np.float32]:
+    """The samples, with F0 following `hertz` at equal steps between two times in seconds.
 
-    hertz: NDArray[np.float64]  # 0 where unvoiced
-    envelope: NDArray[np.float64]
-    aperiodicity: NDArray[np.float64]
-    rate: int
+    That part is voiced throughout, even where it was creaky. Nothing far from it changes.
+    """
+    first = max(round((start - _MARGIN) * rate), 0)
+    piece = samples[first : round((end + _MARGIN) * rate)]
+    start, end = start - first / rate, end - first / rate
+    library, signal = world_library(), piece.astype(np.float64)
+    times = np.arange(0, len(piece) / rate + _PERIOD, _PERIOD)
+    track = world(piece, rate)
+    frames = np.minimum(times * 100, len(track.hertz) - 1).astype(int)
+    voiced = track.voiced[frames] | ((times >= start) & (times <= end))
+    own = np.where(voiced, track.hertz[frames], 0).astype(np.float64)
+    envelope = library.cheaptrick(signal, own, times, rate)
+    aperiodicity = library.d4c(signal, own, times, rate, threshold=0.0)
 
-    @classmethod
-    def analyse(cls, samples: NDArray[np.float32], rate: int) -> "Voice":
-        world, signal = world_library(), samples.astype(np.float64)
-        hertz, times = world.dio(
-            signal,
-            rate,
-            FLOOR_HERTZ,
-            CEILING_HERTZ,
-            frame_period=_PERIOD_MS,
-            speed=4,
-            allowed_range=0.2,
-        )
-        hertz = world.stonemask(signal, hertz, times, rate)
-        parts = (analysis(signal, hertz, times, rate) for analysis in (world.cheaptrick, world.d4c))
-        return cls(hertz, next(parts), next(parts), rate)
+    steps = start + (np.arange(len(hertz)) + 0.5) / len(hertz) * (end - start)
+    share = np.interp(times, [start - _GLIDE, start, end, end + _GLIDE], [0, 1, 1, 0])
+    wanted = voiced * own ** (1 - share) * np.interp(times, steps, hertz) ** share
+    made = library.synthesize(wanted, envelope, aperiodicity, rate, 1000 * _PERIOD)[: len(piece)]
 
-    def contour(self, start: float, end: float) -> NDArray[np.float64] | None:
-        """The F0 between two times in seconds, or None if too little of it is voiced."""
-        voiced = self._voiced(start, end)
-        return self.hertz[voiced] if len(voiced) >= _LEAST_VOICED else None
-
-    def with_contour(self, start: float, end: float, contour: NDArray[np.float64]) -> "Voice":
-        """`contour` stretched over the voiced frames between two times. All else is kept."""
-        voiced, hertz = self._voiced(start, end), self.hertz.copy()
-        places = np.linspace(0, len(contour) - 1, len(voiced))
-        hertz[voiced] = np.interp(places, np.arange(len(contour)), contour)
-        return replace(self, hertz=hertz)
-
-    def samples(self) -> NDArray[np.float32]:
-        signal = world_library().synthesize(
-            self.hertz, self.envelope, self.aperiodicity, self.rate, _PERIOD_MS
-        )
-        return np.asarray(signal, np.float32)
-
-    def _voiced(self, start: float, end: float) -> NDArray[np.intp]:
-        first, stop = (round(time * 1000 / _PERIOD_MS) for time in (start, end))
-        return first + np.flatnonzero(self.hertz[first:stop])
+    edges = [start - _GLIDE - _FADE, start - _GLIDE, end + _GLIDE, end + _GLIDE + _FADE]
+    fade = np.interp(np.arange(len(piece)) / rate, edges, [0, 1, 1, 0])
+    mended = samples.copy()
+    mended[first : first + len(piece)] = fade * made + (1 - fade) * piece
+    return mended

@@ -1,32 +1,47 @@
-"""The tones of a recording: aligned to its text, or of freely recognised syllables."""
+"""The tones of a recording: aligned to its text, or of freely recognised syllables.
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+It takes two passes. `hear` needs the audio. `conclude` needs the speaker's voice, which may be
+known only once their other recordings have been heard.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import islice
 
 import numpy as np
 
-from asr.alignment.aligner import Alignment, Phones
+from asr.alignment.aligner import Phones
+from asr.alignment.following import follow
 from asr.alignment.mismatch import Placed, judge, quote
 from asr.frames import FRAME_SECONDS, STEP_FRAMES
-from asr.result import Result, SpokenWord
-from asr.spoken import Listener, Stretch, spoken_word
+from asr.result import PitchRange, Result, SpokenSyllable, SpokenWord
+from asr.spoken import Listener, Stretch, onset_and_rime, spoken_word
+from asr.tones.expectations import as_phrased
+from asr.tones.sounds import with_other_sounds
+from asr.tones.verdicts import Examiner
 from lexicons.words import Entry, Syllable, Word
-
-# A long recording is aligned a block at a time, and each block's end again with the next.
-_BLOCK_STEPS = 1500
-_OVERLAP_STEPS = 500
-_LONGEST_OMISSION = 1000  # syllables of text in a row that the speaker may leave out
-_PAUSE_SECONDS = 0.25  # sandhi doesn't cross a gap this long
-_PHRASE_WORDS = 4  # before a pause, that are read again as its context
+from tone.shapes import Voice
 
 
-@dataclass(slots=True)
-class _Progress:
-    placed: dict[int, Placed] = field(default_factory=dict)  # by place in the text
-    strays: list[float] = field(default_factory=list)  # times of spikes that the text lacks
-    cursor: int = 0
+@dataclass(frozen=True, slots=True)
+class Hearing:
+    """One recording after the first pass."""
+
+    result: Result  # with no words yet
+    words: Sequence[Word]  # the text's, as the speaker phrased them; none if there is no text
+    placed: dict[int, Placed]  # by place among the syllables
+
+    @property
+    def spoken(self) -> list[SpokenSyllable]:
+        return [one.syllable for one in self.placed.values()]
+
+
+@dataclass(frozen=True, slots=True)
+class Speaker:
+    name: str = ""
+    voice: Voice | None = None  # None if nothing that they said was voiced
+    pitch_range: PitchRange | None = None
 
 
 class ToneAnalyser:
@@ -34,133 +49,126 @@ class ToneAnalyser:
 
     def __init__(self, listener: Listener) -> None:
         self._listener, self._aligner = listener, listener.aligner
-        self._language = listener.language
+        self.language = listener.language
+        self._examiner = Examiner(listener.language, listener.thresholds)
 
-    def __call__(
+    def hear(
         self,
         name: str,
         stretches: Iterable[Stretch],
         duration: Callable[[], float] | float,
         text: str | None = None,
         lexicon: Sequence[Entry] = (),
-    ) -> Result:
+    ) -> Hearing:
         """A `duration` that is a function is asked once the stretches have run out."""
-        reading = self._language.read(text or "", lexicon) if text is not None else None
-        written = [word for word in reading.words if word.syllables] if reading else []
+        reading = self.language.read(text or "", lexicon)
+        syllables = [syllable for word in reading.words for syllable in word.syllables]
+        words: list[Word] = []
         warnings, fit = [], None
-        if reading and reading.unreadable:
+        if reading.unreadable:
             warnings.append(f"no reading for {quote(', '.join(reading.unreadable))}")
-        if written:
-            syllables = [syllable for word in written for syllable in word.syllables]
-            progress = self._align(stretches, syllables)
-            words = list(self._group(written, progress.placed, lexicon))
-            fit, doubts = judge(syllables, progress.placed, progress.strays, self._language.join)
+        if syllables:
+            placed, strays = self._place(stretches, syllables)
+            words = as_phrased(reading.words, placed, self.language, lexicon)
+            fit, doubts = judge(syllables, placed, strays, self.language.join)
             warnings += doubts
         else:
-            words = [word for stretch in stretches for word in self._recognise(stretch)]
+            placed = dict(enumerate(one for part in stretches for one in self._recognise(part)))
             if text is not None:
                 warnings.append("the transcript has no syllables, so these were recognised freely")
-                fit = 0.0 if words else 1.0
-        return Result(
-            name,
-            text.strip() if text and written else " ".join(word.text for word in words),
-            tuple(words),
-            duration() if callable(duration) else duration,
-            warnings=tuple(warnings),
-            fit=fit,
-        )
+                fit = 0.0 if placed else 1.0
+        seconds = duration() if callable(duration) else duration
+        result = Result(name, (text or "").strip(), (), seconds, warnings=tuple(warnings), fit=fit)
+        return Hearing(result, words, placed)
 
-    def _recognise(self, stretch: Stretch) -> Iterator[SpokenWord]:
-        """Each syllable is a word, spelled in the tone that was heard."""
+    def conclude(self, hearing: Hearing, speaker: Speaker | None = None) -> Result:
+        """With no `speaker`, the voice is found from this recording alone."""
+        speaker = speaker or self.speaker("", hearing.spoken)
+        voice = speaker.voice
+        heard = self._listener.in_voice(hearing.spoken, voice) if voice else hearing.spoken
+        placed = {
+            place: replace(one, syllable=syllable)
+            for (place, one), syllable in zip(hearing.placed.items(), heard, strict=True)
+        }
+        result = replace(hearing.result, speaker=speaker.name, pitch_range=speaker.pitch_range)
+        if not hearing.words:
+            words = tuple(map(self._spelled_as_heard, placed.values()))
+            return replace(result, text=" ".join(word.text for word in words), words=words)
+        marked = self._examiner.mark(hearing.words, placed, voice, result.fit or 0.0)
+        return replace(result, words=tuple(_grouped(hearing.words, marked, placed)))
+
+    def speaker(self, name: str, spoken: Sequence[SpokenSyllable]) -> Speaker:
+        """The voice that said these syllables, and its range in hertz. The text plays no part."""
+        contours = [syllable.contour for syllable in spoken]
+        voice = self._listener.shapes.voice(contours, self._listener.chances(spoken))
+        if voice is None:
+            return Speaker(name)
+        median = np.median([hertz for contour in contours for hertz in contour if hertz])
+        low, high = voice.hertz(np.array([1, 5]))
+        hertz = min(low, median), median, max(high, median)
+        return Speaker(name, voice, PitchRange(*(round(float(value), 1) for value in hertz)))
+
+    def _place(
+        self, stretches: Iterable[Stretch], syllables: Sequence[Syllable]
+    ) -> tuple[dict[int, Placed], list[float]]:
+        """The syllables that were spoken, and the times of spikes that the text lacks."""
+        placed: dict[int, Placed] = {}
+        strays: list[float] = []
+        for stretch, found in follow(self._aligner, stretches, [one.phones for one in syllables]):
+            written = [syllables[place] for place in found.found]
+            spoken = self._listener.syllables(stretch, written, found.spikes, f0=True)
+            if self._listener.tells_sounds:
+                spoken = with_other_sounds(spoken, found, stretch, self._aligner, self._base_of)
+            rows = map(Placed, spoken, found.fits.tolist(), found.confidences.tolist())
+            placed.update(zip(found.found.tolist(), rows, strict=True))
+            strays += (stretch.start + found.strays * STEP_FRAMES * FRAME_SECONDS).tolist()
+        return placed, strays
+
+    def _recognise(self, stretch: Stretch) -> Iterator[Placed]:
         found = self._aligner.recognise(self._aligner.toneless(stretch.acoustics.log_probs))
-        spellings = [self._syllabary[self._aligner.inventory[number]] for number in found.found]
-        any_tone = [next(iter(by_tone.values())) for by_tone in spellings]
+        any_tone = [self._in_any_tone[self._aligner.inventory[number]] for number in found.found]
         spoken = self._listener.syllables(stretch, any_tone, found.spikes, f0=True)
-        for syllable, by_tone, confidence in zip(spoken, spellings, found.confidences, strict=True):
-            tone = syllable.heard
-            spelled = by_tone.get(tone, syllable)  # Tibetan spells the two registers differently
-            text = spelled.text if tone in by_tone else spelled.base
-            named = replace(syllable, text=text, base=spelled.base, citation=tone, expected=tone)
-            yield spoken_word(Word(text, ()), (named,), confidence)
+        return map(Placed, spoken, found.fits.tolist(), found.confidences.tolist())
+
+    def _spelled_as_heard(self, placed: Placed) -> SpokenWord:
+        """A freely recognised syllable as a word. Tibetan spells the two registers differently."""
+        said, tone = placed.syllable, placed.syllable.heard
+        spelled = self._spellings[said.text].get(tone)
+        text, base = (spelled.text, spelled.base) if spelled else (said.base, said.base)
+        onset, rime = onset_and_rime(base)
+        named = replace(
+            said, text=text, base=base, citation=tone, expected=tone, onset=onset, rime=rime
+        )
+        return spoken_word(Word(text, ()), (named,), placed.confidence)
+
+    def _base_of(self, phones: Phones) -> str:
+        return self._in_any_tone[phones].base
 
     @cached_property
     def _syllabary(self) -> dict[Phones, dict[str, Syllable]]:
         table: dict[Phones, dict[str, Syllable]] = {}
-        for syllable in self._language.syllabary():
+        for syllable in self.language.syllabary():
             table.setdefault(syllable.phones, {}).setdefault(syllable.expected, syllable)
         return table
 
-    def _align(self, stretches: Iterable[Stretch], syllables: Sequence[Syllable]) -> _Progress:
-        progress, long = _Progress(), False
-        block: list[Stretch] = []
-        for stretch in chain(stretches, [None]):
-            edges = np.cumsum([0, *(len(held.acoustics.log_probs) for held in block)])
-            if block and (stretch is None or edges[-1] >= _BLOCK_STEPS):
-                long |= stretch is not None
-                reach = progress.cursor + int(edges[-1]) // 2 + _LONGEST_OMISSION
-                alignment = self._aligner.force(
-                    self._aligner.toneless(np.vstack([held.acoustics.log_probs for held in block])),
-                    [syllable.phones for syllable in syllables[progress.cursor : reach]],
-                    long=long,
-                    finish=stretch is None and reach >= len(syllables),
-                )
-                settled = len(block)
-                if stretch is not None:
-                    settled = max(int((edges[1:] <= edges[-1] - _OVERLAP_STEPS).sum()), 1)
-                alignment = replace(alignment, found=alignment.found + progress.cursor)
-                for held, edge in zip(block[:settled], edges, strict=False):
-                    self._settle(held, int(edge), alignment, syllables, progress)
-                del block[:settled]
-            if stretch is not None:
-                block.append(stretch)
-        return progress
+    @cached_property
+    def _in_any_tone(self) -> dict[Phones, Syllable]:
+        return {phones: next(iter(some.values())) for phones, some in self._syllabary.items()}
 
-    def _settle(
-        self,
-        stretch: Stretch,
-        edge: int,
-        alignment: Alignment,
-        syllables: Sequence[Syllable],
-        progress: _Progress,
-    ) -> None:
-        """Record the syllables that end in `stretch`, which starts at step `edge` of the block."""
-        steps = len(stretch.acoustics.log_probs)
-        spikes, strays = alignment.spikes - edge, alignment.strays - edge
-        here = np.flatnonzero((spikes[:, 1] >= 0) & (spikes[:, 1] < steps))
-        places = alignment.found[here].tolist()
-        written = [syllables[place] for place in places]
-        spoken = self._listener.syllables(stretch, written, np.maximum(spikes[here], 0), f0=True)
-        for place, row, syllable in zip(places, here, spoken, strict=True):
-            progress.placed[place] = Placed(
-                syllable, float(alignment.fits[row]), float(alignment.confidences[row])
-            )
-            progress.cursor = place + 1
-        strays = strays[(strays >= 0) & (strays < steps)]
-        progress.strays += (stretch.start + strays * STEP_FRAMES * FRAME_SECONDS).tolist()
+    @cached_property
+    def _spellings(self) -> dict[str, dict[str, Syllable]]:
+        """From the text of a syllable of `_in_any_tone` to the same sounds in each tone."""
+        return {one.text: self._syllabary[phones] for phones, one in self._in_any_tone.items()}
 
-    def _group(
-        self, written: Sequence[Word], placed: Mapping[int, Placed], lexicon: Sequence[Entry]
-    ) -> Iterator[SpokenWord]:
-        """The words that were spoken, with no sandhi across the speaker's pauses."""
-        end = 0
-        for number, word in enumerate(written, 1):
-            syllables, start, end = word.syllables, end, end + len(word.syllables)
-            if not word.pause and end - 1 in placed and end in placed:
-                gap = placed[end].syllable.start - placed[end - 1].syllable.end
-                if gap >= _PAUSE_SECONDS and syllables[-1].expected != syllables[-1].citation:
-                    phrase = written[max(number - _PHRASE_WORDS, 0) : number]
-                    syllables = self._before_pause(phrase, lexicon)
-            found = [(placed[i], s.expected) for i, s in enumerate(syllables, start) if i in placed]
-            if found:
-                spoken = tuple(replace(one.syllable, expected=tone) for one, tone in found)
-                yield spoken_word(word, spoken, min(one.confidence for one, _ in found))
 
-    def _before_pause(
-        self, phrase: Sequence[Word], lexicon: Sequence[Entry]
-    ) -> tuple[Syllable, ...]:
-        """The last word's syllables when nothing follows, unless that would change its reading."""
-        before = phrase[-1].syllables
-        again = self._language.read(self._language.join([word.text for word in phrase]), lexicon)
-        after = tuple(one for word in again.words for one in word.syllables)[-len(before) :]
-        same = [(s.phones, s.citation) for s in before] == [(s.phones, s.citation) for s in after]
-        return after if same else before
+def _grouped(
+    words: Sequence[Word], syllables: Iterable[SpokenSyllable], placed: dict[int, Placed]
+) -> Iterator[SpokenWord]:
+    """Every word of the text. One that is unspoken or unreadable has an empty span."""
+    numbered, time = enumerate(syllables), 0.0
+    for word in words:
+        own = dict(islice(numbered, len(word.syllables)))
+        found = [placed[place] for place in own if place in placed]
+        start, time = (found[0].syllable.start, found[-1].syllable.end) if found else (time, time)
+        confidence = min((one.confidence for one in found), default=0.0)
+        yield SpokenWord(word.text, start, time, confidence, tuple(own.values()), word.se)

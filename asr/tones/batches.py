@@ -1,37 +1,73 @@
-"""Running `tones` over recordings, on all cores."""
+"""Running `tones` over recordings, on all cores, with each speaker's heard as one voice."""
 
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import TypeAlias
 
 from asr.audio import Audio, Recording
 from asr.audio.cutting import Excerpt, cut
-from asr.result import Result
+from asr.result import Result, SpokenSyllable
 from asr.runtime.parallel import Workers
 from asr.spoken import Stretch
-from asr.tones.analysis import ToneAnalyser
+from asr.tones.analysis import Hearing, Speaker, ToneAnalyser
 from lexicons.errors import ToneasrError, caught
 from lexicons.words import Entry
 
+# A recording and its text, and perhaps its speaker.
+Job: TypeAlias = "tuple[Audio, str | None] | tuple[Audio, str | None, str]"
+
+
+def hear_recording(
+    recording: Recording,
+    text: str | None,
+    analyse: Callable[[Excerpt], Stretch],
+    analyser: ToneAnalyser,
+    lexicon: Sequence[Entry],
+    workers: Workers,
+) -> Hearing:
+    stretches = workers.map(analyse, cut(recording.blocks()))
+    hearing = analyser.hear(recording.name, stretches, lambda: recording.seconds, text, lexicon)
+    warnings = (*recording.warnings, *hearing.result.warnings)
+    return replace(hearing, result=replace(hearing.result, warnings=warnings))
+
 
 def tones_batch(
-    jobs: Iterable[tuple[Audio, str | None]],
+    jobs: Iterable[Job],
     channel: int | None,
     analyse: Callable[[Excerpt], Stretch],
     analyser: ToneAnalyser,
     lexicon: Sequence[Entry],
     workers: Workers,
 ) -> Iterator[Result | ToneasrError]:
-    """A result for each recording and its text, in order, or the error that it gave."""
+    """A result for each job, in order, or the error that it gave."""
     jobs = list(jobs)
     # Recordings share out the cores if there are several, and a lone one's stretches if not.
     inner = workers if len(jobs) == 1 else Workers(1)
 
-    def work(audio: Audio, text: str | None) -> Result:
-        recording = Recording(audio, channel)
-        stretches = inner.map(analyse, cut(recording.blocks()))
-        result = analyser(recording.name, stretches, lambda: recording.seconds, text, lexicon)
-        return replace(result, warnings=(*recording.warnings, *result.warnings))
+    def work(job: Job) -> Hearing:
+        return hear_recording(Recording(job[0], channel), job[1], analyse, analyser, lexicon, inner)
 
-    if any(isinstance(audio, str) and audio == "-" for audio, _ in jobs):
+    if any(isinstance(job[0], str) and job[0] == "-" for job in jobs):
         workers = replace(workers, fork=False)  # a forked worker has no standard input
-    return workers.map(lambda job: caught(work, *job), jobs)
+    names = [(job[2] or "") if len(job) > 2 else "" for job in jobs]
+    return _concluded(workers.map(lambda job: caught(work, job), jobs), names, analyser)
+
+
+def _concluded(
+    hearings: Iterable[Hearing | ToneasrError], names: Sequence[str], analyser: ToneAnalyser
+) -> Iterator[Result | ToneasrError]:
+    """A recording waits until its speaker's last one has been heard."""
+    last_of = {name: place for place, name in enumerate(names)}
+    spoken: dict[str, list[SpokenSyllable]] = defaultdict(list)
+    speakers: dict[str, Speaker | None] = {"": None}
+    waiting: deque[tuple[Hearing | ToneasrError, str]] = deque()
+    for place, (hearing, name) in enumerate(zip(hearings, names, strict=True)):
+        waiting.append((hearing, name))
+        if name and isinstance(hearing, Hearing):
+            spoken[name] += hearing.spoken
+        if name and place == last_of[name]:
+            speakers[name] = analyser.speaker(name, spoken.pop(name, []))
+        while waiting and waiting[0][1] in speakers:
+            ready, name = waiting.popleft()
+            yield analyser.conclude(ready, speakers[name]) if isinstance(ready, Hearing) else ready

@@ -48,7 +48,8 @@ def analyse(scripts, text=None, units=TONED, folder=None):
     for script in [scripts] if isinstance(scripts, str) else scripts:
         stretches.append(acted(script, clock, units))
         clock += len(script.split()) * FRAMES / 100
-    return ToneAnalyser(Listener(folder, MANDARIN, units))("a.wav", iter(stretches), clock, text)
+    analyser = ToneAnalyser(Listener(folder, MANDARIN, units))
+    return analyser.conclude(analyser.hear("a.wav", iter(stretches), clock, text))
 
 
 def syllables(result):

@@ -1,0 +1,110 @@
+"""Tones as shapes on Chao's scale of 1 to 5, and where that scale lies in a speaker's voice.
+
+Log F0 is taken to be `middle + step * (level - 3)`, and some noise. From that one model come a
+speaker's range, the target that a learner is shown, and how well a contour fits each tone.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tone.contours import POINTS, TIMES, Contour, log_hertz
+
+# Levels, steps and noise are all in natural logs of F0.
+_STEP, _STEP_DEVIATION = 0.15, 0.04  # among speakers
+_STEP_LIMITS = (0.1, 0.22)  # so that a monotone learner is still shown tones that can be heard
+_USUAL_STEP_WEIGHT = 4  # in syllables, against those measured
+_DRIFT = 0.06  # of one speaker's level, from one utterance to the next
+_WOBBLE = 0.04**2 * np.exp(-0.5 * (np.subtract.outer(TIMES, TIMES) / 0.3) ** 2)
+_JITTER = 0.015**2 * np.eye(POINTS)
+_FREEDOM = 6  # of Student's t, whose tails forgive a tracker's slips
+_LEAST_POINTS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Voice:
+    middle: float  # log F0 at level 3
+    step: float = _STEP  # from one level to the next
+    doubt: float = 0.15  # the deviation of one utterance's middle from `middle`
+
+    def hertz(self, levels: NDArray[np.floating]) -> NDArray[np.float64]:
+        return np.asarray(np.exp(self.middle + self.step * (levels - 3)), np.float64)
+
+    def levels(self, contour: Contour) -> NDArray[np.float64]:
+        return 3 + (log_hertz(contour) - self.middle) / self.step
+
+
+# Men, women and children, and each one's share.
+_ANYONE = ((Voice(np.log(135)), 0.45), (Voice(np.log(230)), 0.45), (Voice(np.log(290)), 0.1))
+
+
+def levels_of(digits: str) -> NDArray[np.float64]:
+    """A shape such as "214" at the times of a contour."""
+    return np.interp(TIMES, np.linspace(0.1, 0.95, len(digits)), [int(one) for one in digits])
+
+
+class Shapes:
+    def __init__(self, shapes: Sequence[Sequence[str]]) -> None:
+        """Each contour class's shapes in Chao's digits, such as "214". A class may have none."""
+        self.shaped = np.array([bool(some) for some in shapes])
+        self._levels = [np.array([*map(levels_of, some or ["3"])]) - 3 for some in shapes]
+
+    def target(self, number: int) -> NDArray[np.float64] | None:
+        """The levels of a class's first shape."""
+        return self._levels[number][0] + 3 if self.shaped[number] else None
+
+    def log_likelihoods(self, contour: Contour, voice: Voice | None = None) -> NDArray[np.float64]:
+        """Of each class. An unknown voice is averaged over all likely ones.
+
+        A class with no shape gets minus infinity, and all get 0 if there is too little F0.
+        """
+        logs = log_hertz(contour)
+        known = np.isfinite(logs)
+        if known.sum() < _LEAST_POINTS or not self.shaped.any():
+            return np.zeros(len(self.shaped))
+        voices = ((voice, 1.0),) if voice else _ANYONE
+        fits = [
+            np.logaddexp.reduce(
+                [_log_densities(logs, known, levels, one) + np.log(share) for one, share in voices],
+                axis=None,
+            )
+            - np.log(len(levels))
+            for levels in self._levels
+        ]
+        return np.where(self.shaped, fits, -np.inf)
+
+    def voice(self, contours: Sequence[Contour], chances: NDArray[np.floating]) -> Voice | None:
+        """The voice that said these contours, given each one's (classes,) probabilities.
+
+        Knowing the tones keeps a run of high tones from being taken for a high voice.
+        """
+        logs = log_hertz(contours).reshape(-1, POINTS)
+        known = np.isfinite(logs)
+        if not known.any():
+            return None
+        means = (chances @ [levels.mean(axis=0) for levels in self._levels])[known]
+        squares = (chances @ [(levels**2).mean(axis=0) for levels in self._levels])[known]
+        # Clipped, so that the tracker's octave errors don't widen the range.
+        values = logs[known].clip(*np.percentile(logs[known], [2, 98]))
+        count = known.sum() / POINTS
+        spread = squares.mean() - means.mean() ** 2
+        usual = _USUAL_STEP_WEIGHT * 1.5
+        step = np.sqrt((count * values.var() + usual * _STEP**2) / (count * spread + usual))
+        step = float(np.clip(step, *_STEP_LIMITS))
+        doubt = _DRIFT * np.sqrt(1 + 4 / count)
+        return Voice(float(values.mean() - step * means.mean()), step, float(doubt))
+
+
+def _log_densities(
+    logs: NDArray[np.float64], known: NDArray[np.bool_], levels: NDArray[np.float64], voice: Voice
+) -> NDArray[np.float64]:
+    """Of the `known` points of a contour under each of (shapes, points) `levels` from the middle."""
+    levels, noise = levels[:, known], (_WOBBLE + _JITTER)[np.ix_(known, known)]
+    ranges = _STEP_DEVIATION**2 * levels[:, :, None] * levels[:, None, :]
+    covariances = voice.doubt**2 + ranges + noise
+    errors = (logs[known] - voice.middle - voice.step * levels)[:, :, None]
+    distances = (errors * np.linalg.solve(covariances, errors)).sum(axis=(1, 2))
+    tails = -0.5 * (_FREEDOM + known.sum()) * np.log1p(distances / _FREEDOM)
+    return np.asarray(tails - 0.5 * np.linalg.slogdet(covariances)[1])
