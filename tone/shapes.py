@@ -100,7 +100,7 @@ class Shapes:
 def _log_densities(
     logs: NDArray[np.float64], known: NDArray[np.bool_], levels: NDArray[np.float64], voice: Voice
 ) -> NDArray[np.float64]:
-    """Of the `known` points of a contour under each of (shapes, points) `levels` from the middle."""
+    """Of a contour's `known` points under each shape. `levels` is (shapes, points), less 3."""
     levels, noise = levels[:, known], (_WOBBLE + _JITTER)[np.ix_(known, known)]
     ranges = _STEP_DEVIATION**2 * levels[:, :, None] * levels[:, None, :]
     covariances = voice.doubt**2 + ranges + noise

@@ -1,4 +1,4 @@
-"""The speaker's own recording with its wrong tones put right, so that they can hear the difference."""
+"""The speaker's own recording with its wrong tones put right, to hear the difference."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -35,7 +35,10 @@ def reason_for(said: SpokenSyllable, advice: Mapping[str, str]) -> str:
         return "it wasn't spoken"
     parts = []
     if said.fault:
-        parts += [FAULTS[said.fault], advice.get(said.expected, f"the tone here is {said.expected}")]
+        parts += [
+            FAULTS[said.fault],
+            advice.get(said.expected, f"the tone here is {said.expected}"),
+        ]
     sounds = ("onset", said.heard_onset, said.onset), ("rime", said.heard_rime, said.rime)
     for name, heard, written in sounds:
         if heard is not None:

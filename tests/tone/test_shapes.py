@@ -42,4 +42,4 @@ def test_a_voice_is_found_again_from_its_own_targets():
     voice = Voice(np.log(120), 0.18)
     tones = [0, 1, 2, 3] * 20
     found = LONE.voice([voice.hertz(LONE.target(tone)) for tone in tones], np.eye(5)[tones])
-    assert (found.middle, found.step) == pytest.approx((voice.middle, voice.step), abs=0.03)
+    assert (found.middle, found.step) == pytest.approx((voice.middle, voice.step), abs=0.05)

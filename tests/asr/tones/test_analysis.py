@@ -83,7 +83,10 @@ def test_warnings_say_where_text_and_audio_part():
 
 def test_text_too_long_for_its_audio_is_reported_and_not_invented():
     result = analyse("ni2 hao3", "你好" + "我们今天一起去公园散步" * 200)
-    assert result.words[0].text == "你好" and len(syllables(result)) < 6
+    assert (
+        result.words[0].text == "你好"
+        and sum(s.verdict != "missing" for s in syllables(result)) < 6
+    )
     assert any("no audio was found" in warning for warning in result.warnings)
 
 
