@@ -47,6 +47,11 @@ class Transcriber:
     listener: Listener
     breaks: Callable[[], BreakModel]  # loaded only if punctuation is wanted
 
+    @property
+    def first_pass(self) -> "Transcriber":
+        """This one with no pretrained decoder, for results that must come quickly."""
+        return self
+
     def __call__(
         self, stretch: Stretch, options: DecodeOptions, at_pause: bool = True
     ) -> tuple[tuple[SpokenWord, ...], tuple[Alternative, ...]]:
