@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from tone.kernels import kernel
 from tone.pitch import DELTA, DELTA_DELTA, LOG_F0, VOICING
 from tone.spans import ABSENT
 
@@ -86,7 +86,7 @@ def measure(
 _F0, _VOICED, _LOUDNESS = 0, 3, 4  # columns of `curves`
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _measure(spans: NDArray[np.int64], curves: NDArray[np.float32]) -> NDArray[np.float32]:
     values = np.zeros((len(spans), _COUNT), np.float32)
     for row in range(len(spans)):
@@ -118,7 +118,7 @@ def _measure(spans: NDArray[np.int64], curves: NDArray[np.float32]) -> NDArray[n
     return values
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _voiced_part(curves: NDArray[np.float32], start: int, end: int) -> tuple[int, int]:
     low, high = start, end
     while low < high and not curves[low, _VOICED]:
@@ -128,7 +128,7 @@ def _voiced_part(curves: NDArray[np.float32], start: int, end: int) -> tuple[int
     return (low, high) if low < high else (start, end)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _statistics(
     curves: NDArray[np.float32], column: int, start: int, end: int
 ) -> tuple[float, float, float, float, float, float]:
@@ -147,7 +147,7 @@ def _statistics(
     return highest, lowest, mean, deviation, (top - start) / count, (bottom - start) / count
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _line(curves: NDArray[np.float32], column: int, start: int, end: int) -> tuple[float, float]:
     """Slope and intercept of the least-squares line."""
     count = end - start

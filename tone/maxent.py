@@ -24,10 +24,6 @@ class MaxEnt:
         logits = sum((groups[name] @ w for name, w in self.weights.items()), self.bias[None])
         return log_softmax(logits)
 
-    def sharpened(self, factor: float) -> "MaxEnt":
-        weights = {name: factor * values for name, values in self.weights.items()}
-        return MaxEnt(weights, self.scales, factor * self.bias)
-
 
 def fit_maxent(
     groups: Groups,
@@ -36,7 +32,6 @@ def fit_maxent(
     penalties: Mapping[str, float],
     *,
     noise: float = 0.0,
-    importance: NDArray[np.floating] | None = None,
 ) -> MaxEnt:
     """Fit on the groups named in `penalties`, each with that L2 penalty on standardised weights.
 
@@ -52,10 +47,9 @@ def fit_maxent(
     design = ((design - mean) / scale).astype(np.float32)
     # A slight penalty on the bias keeps a class that was never seen finite.
     penalty = np.repeat([*penalties.values(), 0.05], [*sizes, 1])[:, None]
-    counts = np.ones(len(labels)) if importance is None else importance
     rows = np.arange(len(labels))
     # Solving in coordinates that whiten the correlated features takes a tenth of the steps.
-    curvature = 0.05 * (design.T * counts.astype(np.float32)) @ design + np.diag(penalty[:, 0])
+    curvature = 0.05 * design.T @ design + np.diag(penalty[:, 0])
     whiten = np.linalg.inv(np.linalg.cholesky(curvature)).T
 
     def loss(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
@@ -64,9 +58,9 @@ def fit_maxent(
         honest = (1 - noise) * error[rows, labels]
         likelihood = honest + noise / classes + 1e-30
         error[rows, labels] -= 1
-        error *= (counts * honest / likelihood)[:, None]
+        error *= (honest / likelihood)[:, None]
         gradient = design.T @ error.astype(np.float32) + penalty * weights
-        value = 0.5 * (penalty * weights**2).sum() - counts @ np.log(likelihood)
+        value = 0.5 * (penalty * weights**2).sum() - np.log(likelihood).sum()
         return value, (whiten.T @ gradient).ravel()
 
     start = np.zeros(design.shape[1] * classes)

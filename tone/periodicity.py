@@ -6,8 +6,9 @@ smoothest strong path through them is the track.
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from tone.kernels import kernel, kernel_with
 
 Table = NDArray[np.float64]  # (frames, _CHOICES); choice 0 is "unvoiced"
 
@@ -40,7 +41,7 @@ def confirm(
     return np.where(path > 0, hertz[np.arange(len(path)), path], 0.0)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel_with(fastmath=True)
 def _find_candidates(
     signal: NDArray[np.float32],
     power: NDArray[np.float64],
@@ -80,7 +81,7 @@ def _find_candidates(
             before, here = here, after
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _best_path(octaves: Table, totals: Table) -> NDArray[np.int64]:
     """Viterbi, ending unvoiced. `totals` comes in as scores and is summed in place."""
     frames = len(totals)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn import metrics
+from sklearn.model_selection import GroupKFold
 
-from tone import metrics
 from tone.maxent import fit_maxent
 
 FOLDS = 3
@@ -60,12 +61,10 @@ def pooled(states: NDArray[np.float32], spans: NDArray[np.integer]) -> NDArray[n
 
 def assign_folds(groups: Sequence[object]) -> NDArray[np.intp]:
     """Folds of about equal size that keep each group whole."""
-    _, numbers, sizes = np.unique(np.array(groups), return_inverse=True, return_counts=True)
-    folds, loads = np.zeros(len(sizes), np.intp), np.zeros(FOLDS)
-    for group in np.argsort(-sizes, kind="stable"):
-        folds[group] = loads.argmin()
-        loads[folds[group]] += sizes[group]
-    return folds[numbers]
+    folds = np.zeros(len(groups), np.intp)
+    for fold, (_, held) in enumerate(GroupKFold(FOLDS).split(folds, groups=groups)):
+        folds[held] = fold
+    return folds
 
 
 def probe_layer(layer: int, states: NDArray[np.float32], labels: Labels) -> LayerScores:
@@ -99,10 +98,13 @@ def _held_out(
 
 
 def _scores(truth: NDArray[np.intp], guesses: NDArray[np.intp], names: Sequence[str]) -> Scores:
-    matrix = metrics.confusion(truth, guesses, len(names))
-    rows = zip(names, metrics.f1_scores(matrix).tolist(), matrix.sum(axis=1), strict=True)
-    f1 = {name: score for name, score, count in rows if count}
-    return Scores(metrics.accuracy(matrix), metrics.matthews(matrix), f1)
+    present = np.unique(truth)
+    f1 = metrics.f1_score(truth, guesses, labels=present, average=None, zero_division=0)
+    return Scores(
+        float(metrics.accuracy_score(truth, guesses)),
+        float(metrics.matthews_corrcoef(truth, guesses)) if len(present) > 1 else 0.0,
+        {names[number]: float(score) for number, score in zip(present, f1, strict=True)},
+    )
 
 
 def compare_codes(

@@ -1,8 +1,9 @@
 """A syllable's real start and end, from points known to lie in it and frame-by-frame evidence."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from tone.kernels import kernel, kernel_with
 
 ABSENT = -1  # the anchors and the span of a neighbour that isn't there
 
@@ -36,7 +37,7 @@ def find_spans(
     return _spans(inside, onset, speech, unbroken)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _spans(
     anchors: NDArray[np.int64],
     onset: NDArray[np.float32],
@@ -60,7 +61,7 @@ def _spans(
     return spans
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel_with(inline="always")
 def _start(
     floor: int,
     behind: int,
@@ -80,7 +81,7 @@ def _start(
     return best
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel_with(inline="always")
 def _end(
     first: int, last: int, limit: int, onset: NDArray[np.float32], speech: NDArray[np.float32]
 ) -> int:

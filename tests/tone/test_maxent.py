@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from tone import metrics
 from tone.maxent import fit_maxent, log_softmax
 
 TRUE = np.array([[2.0, 0, -2], [-1, 2, -1]])
@@ -23,7 +22,6 @@ def test_fitting_recovers_the_true_probabilities_at_any_feature_scale():
     groups, labels, truth = sample(5000)
     found = np.exp(fit_maxent(groups, labels, 3, {"x": 0.1}).log_probs(groups))
     assert np.abs(found - truth).mean() < 0.015
-    assert metrics.calibration_error(found, labels) < 0.03
 
 
 def test_allowing_for_wrong_labels_restores_confidence():

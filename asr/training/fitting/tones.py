@@ -20,7 +20,6 @@ from asr.spoken import CONTOUR, ENCODER, PROSODY, Listener, Stretch
 from lexicons.errors import ToneasrError
 from lexicons.language import Language
 from lexicons.words import Word
-from tone import metrics
 from tone.classifier import CONTEXTUAL, HEARD, PLAIN, PRIOR, ToneModel
 from tone.evidence import CONTEXT, MEASURED, VOTES
 from tone.features import Context
@@ -98,8 +97,7 @@ def fit_tones(
         heads = fit_heads(examples[~kept_back], language, config)
         for name in (HEARD, CONTEXTUAL, PLAIN):
             best = heads[name].log_probs(test.groups).argmax(axis=1)
-            matrix = metrics.confusion(test.contours, best, len(language.contours))
-            figures[f"{name}_accuracy"] = metrics.accuracy(matrix)
+            figures[f"{name}_accuracy"] = float(np.mean(best == test.contours))
     return figures
 
 
