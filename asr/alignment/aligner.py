@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from asr.alignment.viterbi import CtcGraph, best_arcs
+from asr.alignment.viterbi import CtcGraph, Jumps, best_arcs
 from asr.units import Units, toned
 from lexicons.errors import ReadingError
 from lexicons.language import Language
@@ -16,10 +16,14 @@ Phones = tuple[str, ...]
 
 # Costs are in nats.
 _WRONG_UNIT = 7.0  # the most that it costs to take one spike for another unit
-_STRAY_SPIKE = 3.0  # of speech that the text lacks, between syllables; inside one, _WRONG_UNIT
-# Of leaving out unspoken text: to begin, and for each syllable.
-_SKIP_IN_CLIP = (25.0, 9.0)  # dearer than misreading it, so a poor speaker loses no word
-_SKIP_IN_LONG = (40.0, 0.05)  # a whole paragraph may be missing
+_STRAY_SPIKE = 5.0  # of speech that the text lacks, between syllables; inside one, _WRONG_UNIT
+_ASIDE = (8.0, 3.0)  # of a whole run of such speech: to begin, and for each spike
+# Of leaving out text that wasn't spoken: to begin, and for each syllable. To do so and take its
+# sound for an aside is dearer than to misread it, so a poor speaker loses no word.
+_SKIPPED_WORD = (10.0, 6.0)
+_PASSAGE_IN_CLIP = (100.0, 0.05)
+_PASSAGE_IN_LONG = (20.0, 0.05)  # here whole sentences may well have given way to others
+_MID_CLAUSE = 15.0  # more, for each end of a passage that isn't at a break in the text
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +35,13 @@ class Alignment:
     fits: NDArray[np.float64]  # from 0 (its units aren't there) to 1
     confidences: NDArray[np.float64]  # the geometric mean of its units' posteriors
     strays: NDArray[np.intp]  # steps with a spike that no syllable explains
+
+    def within(self, first: int, stop: int) -> "Alignment":
+        """What ends in these steps, counted from `first`."""
+        own = slice(*np.searchsorted(self.spikes[:, 1], [first, stop]))
+        spikes = np.maximum(self.spikes[own] - first, 0)
+        strays = self.strays[slice(*np.searchsorted(self.strays, [first, stop]))] - first
+        return Alignment(self.found[own], spikes, self.fits[own], self.confidences[own], strays)
 
 
 class Aligner:
@@ -60,31 +71,36 @@ class Aligner:
         self,
         posteriors: NDArray[np.float32],
         syllables: Sequence[Phones],
-        *,
+        breaks: Sequence[int] = (),
         long: bool = False,
-        finish: bool = True,
     ) -> Alignment:
         """Align `syllables` in order, leaving out any with no audio.
 
-        `long` audio is part of a long recording, and without `finish` the text may go on past it.
+        `breaks` are the places of syllables that begin a clause. `long` audio is part of a long
+        recording.
         """
         arcs, owners, sizes = self._arcs(syllables)
         stops = np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32)
-        classes = posteriors.shape[1]
-        waits = np.zeros(stops[-1] + 1, np.int32)
-        waits[stops] = classes
-        spike = 1 - np.minimum(posteriors[:, :1], 1)
+        # Two columns follow the classes: a wait between syllables, and an aside.
+        between, aside = posteriors.shape[1], posteriors.shape[1] + 1
+        blank = posteriors[:, :1]
+        spike = 1 - np.minimum(blank, 1)
         scores = np.hstack(
             [
                 posteriors + spike * np.exp(-_WRONG_UNIT),
-                posteriors[:, :1] + spike * np.exp(-_STRAY_SPIKE),
+                blank + spike * np.exp(-_STRAY_SPIKE),
+                blank + spike * np.exp(-_ASIDE[1]),
             ]
         )
-        nodes = arcs[:2] + stops[owners]
-        graph = CtcGraph(nodes[0], nodes[1], arcs[2], waits, stops)
-        skip = _SKIP_IN_LONG if long else _SKIP_IN_CLIP
-        path = best_arcs(np.log(scores), graph, jump=skip, finish=finish)
-        return _read_path(path, posteriors, arcs, owners)
+        waits = np.zeros(stops[-1] + 1, np.int32)
+        waits[stops] = between
+        # After the units' arcs come the asides: a loop at each stop.
+        source, target = (np.append(nodes + stops[owners], stops) for nodes in arcs[:2])
+        emits = np.append(arcs[2], np.full_like(stops, aside))
+        tolls = np.where(emits == aside, _ASIDE[0], 0.0)
+        graph = CtcGraph(source, target, emits, tolls, waits, stops)
+        path = best_arcs(np.log(scores), graph, _skips(len(syllables), breaks, long))
+        return _read_path(np.where(path < len(owners), path, -1), posteriors, arcs, owners)
 
     def recognise(self, posteriors: NDArray[np.float32]) -> Alignment:
         """The likeliest run of `inventory`'s syllables, with no language model."""
@@ -103,7 +119,8 @@ class Aligner:
         at_edge = (arcs[:2] == 0) | (arcs[:2] == sizes[owners])
         nodes = np.where(at_edge, 0, arcs[:2] + inner[owners]).astype(np.int32)
         waits = np.zeros((sizes - 1).sum() + 1, np.int32)
-        return CtcGraph(nodes[0], nodes[1], arcs[2], waits, np.zeros(1, np.int32)), arcs, owners
+        tolls, stops = np.zeros(len(owners)), np.zeros(1, np.int32)
+        return CtcGraph(nodes[0], nodes[1], arcs[2], tolls, waits, stops), arcs, owners
 
     def _arcs(
         self, syllables: Sequence[Phones]
@@ -129,14 +146,25 @@ class Aligner:
         return self._spellings[phones]
 
 
+def _skips(syllables: int, breaks: Sequence[int], long: bool) -> Jumps:
+    kinds = np.array([_SKIPPED_WORD, _PASSAGE_IN_LONG if long else _PASSAGE_IN_CLIP])
+    mid_clause = np.full(syllables + 1, _MID_CLAUSE)
+    mid_clause[[0, *breaks, syllables]] = 0
+    return Jumps(kinds[:, :1] / 2 + np.outer([0, 1], mid_clause), kinds[:, 1].copy())
+
+
+def starts_spike(posteriors: NDArray[np.float32]) -> NDArray[np.bool_]:
+    best = posteriors.argmax(axis=1)
+    return (best > 0) & (np.diff(best, prepend=0) != 0)
+
+
 def _read_path(
     path: NDArray[np.int32],
     posteriors: NDArray[np.float32],
     arcs: NDArray[np.int32],
     owners: NDArray[np.intp],
 ) -> Alignment:
-    best = posteriors.argmax(axis=1)
-    strays = np.flatnonzero((path < 0) & (best > 0) & (np.diff(best, prepend=0) != 0))
+    strays = np.flatnonzero((path < 0) & starts_spike(posteriors))
     steps = np.flatnonzero(path >= 0)
     if not len(steps):
         return Alignment(steps, np.zeros((0, 2), np.int64), np.zeros(0), np.zeros(0), strays)

@@ -70,7 +70,7 @@ def _doubtful_text(
                 start, end = placed[run[0]].syllable.start, placed[run[-1]].syllable.end
                 yield f"the audio at {start:.1f}-{end:.1f} s doesn't sound like {text}"
             else:
-                yield f"no audio was found for {text}, so it is left out"
+                yield f"no audio was found for {text}"
 
 
 def _unwritten_speech(strays: Sequence[float]) -> Iterator[str]:
