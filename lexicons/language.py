@@ -1,5 +1,6 @@
 """Everything that differs by language, behind one interface."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Protocol
@@ -11,9 +12,16 @@ from lexicons.words import Entry, Reading, Syllable, Variant, Word
 class Language(Protocol):
     """Cheap to construct: dictionaries load when a method first needs them.
 
-    Three more members are optional: `writing` (see `lexicons.writing`); `sounding_like(words)`,
-    a part of `vocabulary()` that is quicker to list and holds the words' homophones; and
-    `lone_shapes`, from a contour to its pitch shapes in a syllable spoken alone (see `tone.lone`).
+    These members are optional:
+
+    - `writing`: see `lexicons.writing`.
+    - `sounding_like(words)`: a part of `vocabulary()` that is quicker to list, and holds the
+      words' homophones.
+    - `shapes` and `lone_shapes`: from a contour to its pitch shapes in Chao's digits, in running
+      speech and in a syllable spoken alone. See `tone.shapes`.
+    - `tone_advice`: from a tone's label to a phrase that tells a learner how to say it.
+    - `nearest`: the nearest sounds of a language whose network this one may borrow. See
+      `lexicons.nearest`.
     """
 
     code: str
@@ -61,6 +69,19 @@ LANGUAGES: Registry[Callable[[], Language]] = Registry(
         "bo-citation": "lexicons.tibetan:CitationTibetan",
     },
 )
+
+
+# The letters and digits of each built-in language's own script.
+_SCRIPTS = {
+    "zh": re.compile("[\u3400-\u9fff\U00020000-\U000323af]"),
+    "bo": re.compile("[\u0f00\u0f20-\u0f33\u0f40-\u0fbc]"),
+}
+
+
+def code_by_script(text: str) -> str | None:
+    """The language whose script `text` is mostly in. None for pinyin, Wylie and the like."""
+    counts = {code: script.subn("", text)[1] for code, script in _SCRIPTS.items()}
+    return max(counts, key=counts.__getitem__) if any(counts.values()) else None
 
 
 @cache

@@ -14,8 +14,8 @@ from egs.mandarin import sources
 from egs.mandarin.data import arguments, write_data
 from egs.mandarin.readings import Readings
 from lexicons.mandarin.dictionary import Costs, Record, serialise
-from lexicons.mandarin.script import fold
-from lexicons.mandarin.text import clauses
+from lexicons.mandarin.script import ALL_HAN, fold
+from lexicons.mandarin.text import runs
 from lexicons.support.atomic import write_text
 from lexicons.support.textfile import read_lines
 
@@ -35,7 +35,8 @@ def count_words(texts: Path, prior: dict[str, int], cache: Path) -> Counter:
         counts = {path.name: Counter() for path in sorted(texts.glob("*.txt.xz"))}
         for name, counter in counts.items():
             for line in read_lines(texts / name):
-                counter.update(word for clause in clauses(fold(line)) for word in cut(clause))
+                said = (run.spoken for run in runs(fold(line)) if ALL_HAN.match(run.spoken))
+                counter.update(word for run in said for word in cut(run))
         write_text(cache, json.dumps(counts, ensure_ascii=False))
     total = Counter()
     for name, counter in json.loads(cache.read_text("utf-8")).items():

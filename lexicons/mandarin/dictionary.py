@@ -120,6 +120,12 @@ def read_data(name: str) -> str:
     return gzip.decompress((files(__package__) / "data" / name).read_bytes()).decode()
 
 
+def read_table(name: str) -> list[list[str]]:
+    """The rows of a bundled TSV file, without its comments."""
+    lines = (files(__package__) / "data" / name).read_text("utf-8").splitlines()
+    return [line.split("\t") for line in lines if not line.startswith("#")]
+
+
 @cache
 def bundled() -> Dictionary:
     return Dictionary(read_data("words.txt.gz"))

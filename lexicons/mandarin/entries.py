@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
-from string import ascii_uppercase
 from typing import cast
 
 from lexicons.errors import ReadingError
 from lexicons.mandarin.dictionary import bundled
+from lexicons.mandarin.latin import LETTER_NAMES
 from lexicons.mandarin.phonesets import as_pinyin
 from lexicons.mandarin.pinyin import CANONICAL, has_tone, parse
 from lexicons.mandarin.sandhi import CHANGEABLE, spoken_alone
@@ -16,6 +17,7 @@ from lexicons.mandarin.syllables import (
     ERHUA_CHARACTERS,
     base_of,
     characters_covered,
+    freed,
     is_erhua,
     spell_out,
     syllable,
@@ -25,12 +27,7 @@ from lexicons.words import Syllable, Word
 # First letters of the ICTCLAS tags for prepositions, conjunctions, particles, modal particles,
 # interjections, adverbs, pronouns, localisers, classifiers and suffixes.
 _FUNCTION_TAGS = frozenset("pcuyedrfqk")
-
-_NAMES = (
-    "ei1,bi4,xi1,di4,yi4,ai2 fu5,ji4,ei1 chi5,ai4,zhei4,kei4,ai2 le5,ai2 mu5,en1,ou1,pi4,kiu4,"
-    "a4 er5,ai2 si5,ti4,you1,wei1,da2 bu5 liu5,ai2 ke5 si5,wai4,zei4"
-)
-LETTER_NAMES = dict(zip(ascii_uppercase, _NAMES.split(","), strict=True))
+LATIN_TAG = "eng"  # as in jieba
 
 
 def dictionary_word(text: str, sounds: Sequence[str], pos: str) -> Word:
@@ -80,6 +77,19 @@ def typed_word(text: str, sounds: Sequence[str]) -> Word:
     return Word(
         text, spoken_alone(tuple(map(syllable, texts, map(_without_sandhi, texts, sounds))))
     )
+
+
+def with_free_tones(word: Word) -> Word:
+    """`word` with any tone allowed, except on its characters."""
+    said = (one if ALL_HAN.match(one.text) else freed(one) for one in word.syllables)
+    return replace(word, syllables=tuple(said))
+
+
+def latin_word(text: str, sounds: Sequence[str]) -> Word:
+    """A word in letters. Its syllables go by their pinyin, unless each is one letter's name."""
+    letters = re.findall(r"[^\W_]", text)
+    texts = letters if len(letters) == len(sounds) else map(base_of, sounds)
+    return Word(text, tuple(map(freed, map(syllable, texts, sounds))), LATIN_TAG)
 
 
 def _without_sandhi(character: str, sound: str) -> str:

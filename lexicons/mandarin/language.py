@@ -3,26 +3,34 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
+from math import exp
 
 from lexicons.errors import ReadingError
-from lexicons.mandarin import polyphones, script, syllables
+from lexicons.mandarin import latin, polyphones, script, syllables
+from lexicons.mandarin.choices import in_a_row
 from lexicons.mandarin.dictionary import Record, bundled
 from lexicons.mandarin.entries import (
-    LETTER_NAMES,
+    LATIN_TAG,
     dictionary_word,
+    latin_word,
     plain_word,
     typed_sounds,
     typed_word,
+    with_free_tones,
     with_our_tones,
 )
 from lexicons.mandarin.pinyin import has_tone
 from lexicons.mandarin.reader import Reader
-from lexicons.mandarin.sandhi import sandhi, variants
-from lexicons.mandarin.text import Kind, clauses, runs
+from lexicons.mandarin.sandhi import sandhi
+from lexicons.mandarin.segmenting import segment, tokens
+from lexicons.mandarin.text import LETTERS
+from lexicons.mandarin.variants import variants
 from lexicons.mandarin.writing import WRITING
 from lexicons.words import Entry, Reading, Syllable, Variant, Word
 
-_LONGEST_ABBREVIATION = 5
+_BETWEEN_CAPITALS = re.compile(r"(?<=^[A-Z])\n(?=[A-Z]$)", re.MULTILINE)
+_BETWEEN_LETTERS = re.compile(r"(?<=[0-9A-Za-z])\n(?=[0-9A-Za-z])")
 
 
 class Mandarin:
@@ -35,12 +43,21 @@ class Mandarin:
     rimes: tuple[str, ...] = syllables.RIMES
     codas: tuple[str, ...] = (syllables.ERHUA,)
     writing = WRITING
-    # In Chao's digits. Taiwan's second tone dips, and its third, like a half third, only falls.
+    # In Chao's digits, in running speech. The first of each is the target that a learner is shown.
+    shapes = {"1": ("55",), "2": ("335",), "3": ("211",), "4": ("551",), "5": ("32",)}
+    # Spoken alone. Taiwan's second tone dips, and its third, like a half third, only falls.
     lone_shapes = {
         "1": ("55", "44"),
         "2": ("35", "335", "324", "323"),
         "3": ("214", "313", "21", "31", "211"),
         "4": ("51", "551", "52"),
+    }
+    tone_advice = {
+        "1": "a first tone stays level near the top of your range",
+        "2": "a second tone rises from the middle of your range",
+        "3": "a third tone sinks to the bottom of your range",
+        "4": "a fourth tone falls from the top of your range",
+        "5": "a neutral tone is short and light",
     }
 
     def __init__(self) -> None:
@@ -60,10 +77,11 @@ class Mandarin:
         if word := plain_word(text, pronunciation):
             return [word]
         sounds = typed_sounds(text, pronunciation)
-        if not all(map(has_tone, sounds)):
-            ours = [one for word in Reader().read(text).words for one in word.syllables]
-            sounds = with_our_tones(text, sounds, ours)
-        return [typed_word(text, sounds)]
+        if all(map(has_tone, sounds)):
+            return [typed_word(text, sounds)]
+        ours = [one for word in Reader().read(text).words for one in word.syllables]
+        word = typed_word(text, with_our_tones(text, sounds, ours))
+        return [word if any(map(has_tone, sounds)) else with_free_tones(word)]
 
     def variants(self, word: Word) -> list[Variant]:
         return variants(word)
@@ -76,35 +94,22 @@ class Mandarin:
         return list(map(syllables.syllable, sounds, sounds))
 
     def vocabulary(self) -> Iterable[Entry]:
-        return _entries(bundled())
+        return chain(_entries(bundled()), _latin_entries())
 
     def sounding_like(self, words: Iterable[Word]) -> Iterable[Entry]:
         wanted = {" ".join(one.base for one in word.syllables) for word in words}
         return _entries(bundled().with_bases(wanted))
 
     def segment(self, lines: Iterable[str]) -> Iterator[list[str]]:
-        cut = bundled().costs.cut
-        known = bundled().characters
-        for line in lines:
-            for clause in clauses(script.fold(line)):
-                if known.issuperset(clause):
-                    yield cut(clause)
-                else:
-                    kept = "".join(one if one in known else " " for one in clause)
-                    yield from map(cut, kept.split())
+        return chain.from_iterable(map(segment, lines))
 
     def tokens(self, text: str) -> list[str]:
-        found: list[str] = []
-        for kind, _, _, spoken in runs(script.fold(text)):
-            if kind is Kind.HAN or kind is Kind.NUMBER:
-                found += spoken.replace("〇", "零")
-            elif kind is Kind.LETTERS:
-                found.append(spoken.lower())
-        return found
+        return tokens(text)
 
     def join(self, words: Sequence[str]) -> str:
-        """No spaces, except between two words in letters."""
-        return re.sub(r"(?<=[0-9A-Za-z])\n(?=[0-9A-Za-z])", " ", "\n".join(words)).replace("\n", "")
+        """No spaces, except between two words in letters. Lone capitals make one abbreviation."""
+        lines = _BETWEEN_CAPITALS.sub("", "\n".join(words))
+        return _BETWEEN_LETTERS.sub(" ", lines).replace("\n", "")
 
 
 def _entries(records: Iterable[Record]) -> Iterator[Entry]:
@@ -113,21 +118,44 @@ def _entries(records: Iterable[Record]) -> Iterator[Entry]:
             yield Entry(dictionary_word(record.word, sounds.split(), record.pos), share)
 
 
+def _latin_entries() -> Iterator[Entry]:
+    for text in [*(text for text, _ in latin.common().values()), *latin.LETTER_NAMES]:
+        ways = latin.ways_to_say(text)
+        total = sum(exp(-cost) for cost in ways.values())
+        yield from (Entry(latin_word(text, way), exp(-cost) / total) for way, cost in ways.items())
+
+
 def _guess(text: str) -> list[Word]:
     if text and (record := bundled().get(text) or bundled().get(script.fold(text))):
         return [
             dictionary_word(text, sounds.split(), record.pos) for sounds in polyphones.alone(record)
         ]
     words = Reader().read(text).words
+    if LETTERS.search(script.fold_forms(text)) and not _is_pinyin(words):
+        return _with_letters(text)
     if not words:
         raise ReadingError(f'"{text}" has nothing to read')
-    said = tuple(one for word in words for one in word.syllables or _spelled(word.text).syllables)
-    return [replace(words[-1], text=text, syllables=said, pause=False)]
+    return [replace(words[-1], text=text, syllables=_syllables(words), pause=False)]
 
 
-def _spelled(text: str) -> Word:
-    """An abbreviation such as KTV, letter by letter."""
-    letters = script.fold_forms(text)
-    if len(letters) > _LONGEST_ABBREVIATION or not LETTER_NAMES.keys() >= set(letters):
-        raise ReadingError(f'no reading is known for "{text}": give one in pinyin')
-    return typed_word(text, " ".join(LETTER_NAMES[one] for one in letters).split())
+def _is_pinyin(words: Sequence[Word]) -> bool:
+    return all(word.syllables and word.pos != LATIN_TAG for word in words)
+
+
+def _syllables(words: Sequence[Word]) -> tuple[Syllable, ...]:
+    if unread := [word.text for word in words if not word.syllables]:
+        raise ReadingError(f'no reading is known for "{unread[0]}": give one in pinyin')
+    return tuple(one for word in words for one in word.syllables)
+
+
+def _with_letters(text: str) -> list[Word]:
+    """A word such as "Apple Pay" or "3D打印", in each way that its letters and digits are said."""
+    choices = []
+    for part in re.findall(rf"[{script.HAN}]+|[^{script.HAN}]+", script.fold_forms(text)):
+        if script.ALL_HAN.match(part):
+            choices.append({_syllables(Reader().read(part).words): 0.0})
+        elif ways := latin.ways_to_say(part):
+            choices.append({latin_word(part, way).syllables: cost for way, cost in ways.items()})
+        elif any(map(str.isalnum, part)):
+            raise ReadingError(f'no reading is known for "{part}": give one in pinyin')
+    return [Word(text, said, LATIN_TAG) for said in in_a_row(choices, latin.MOST_WAYS)]

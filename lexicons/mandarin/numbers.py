@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from lexicons.mandarin.dictionary import bundled
+
 _NAMES = "零一二三四五六七八九"
 _ONE_BY_ONE = str.maketrans("0123456789.", f"{_NAMES}点")
 _LONGEST_CARDINAL = 16
@@ -30,11 +32,11 @@ def read_out(match: re.Match[str]) -> str:
     """The characters that are said for a match of `NUMBER` in folded text."""
     if match["year"]:
         year = match["year"].translate(_ONE_BY_ONE)
-        return f"{year}年{_cardinal(match['month'])}月{_cardinal(match['day'])}日"
+        return f"{year}年{quantity(match['month'])}月{quantity(match['day'])}日"
     if match["hour"]:
         return _clock(match["hour"], match["minute"], match["second"])
     if match["above"]:
-        return f"{_cardinal(match['below'])}分之{_cardinal(match['above'])}"
+        return f"{quantity(match['below'])}分之{quantity(match['above'])}"
     if match["code"]:
         return match["code"].replace("-", "").translate(_ONE_BY_ONE)
     said = _whole(match) + (match["fraction"] or "").translate(_ONE_BY_ONE) + match["scale"]
@@ -59,19 +61,29 @@ def _whole(match: re.Match[str]) -> str:
     counts = after[:1] and after[0] in _MEASURES or after[:2] in ("小时", "分钟", "公里", "公斤")
     if match[0] == "2" and counts and before != "第" and after[:2] != "年级":
         return "两"
-    return _cardinal(digits)
+    return quantity(digits)
 
 
 def _clock(hour: str, minute: str, second: str | None) -> str:
-    said = ("两" if int(hour) == 2 else _cardinal(hour)) + "点"
+    said = ("两" if int(hour) == 2 else quantity(hour)) + "点"
     for digits, unit in ((minute, "分"), (second, "秒")):
         if digits and digits != "00":
-            said += ("零" if digits[0] == "0" else "") + _cardinal(digits) + unit
+            said += ("零" if digits[0] == "0" else "") + quantity(digits) + unit
     return said
 
 
+def digit_by_digit(digits: str) -> str:
+    return digits.translate(_ONE_BY_ONE)
+
+
+def sounds_of(spoken: str) -> list[str]:
+    """The citation sounds of a number that has been read out."""
+    records = (bundled().get(character) for character in spoken)
+    return [next(iter(record.readings)) for record in records if record]
+
+
 @lru_cache(maxsize=4096)
-def _cardinal(digits: str) -> str:
+def quantity(digits: str) -> str:
     from cn2an import an2cn
 
     return re.sub("^二(?=[万亿])|二(?=千)", "两", an2cn(int(digits)))

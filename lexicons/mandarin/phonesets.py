@@ -7,9 +7,10 @@ from lexicons.mandarin.syllables import ERHUA, LOAN_PHONES, ONSETS, ZERO_ONSET
 _PLACEHOLDERS = frozenset({"aa", "ee", "oo", "ii", "uu", "vv", ZERO_ONSET})
 _ALIASES = {"iou": "iu", "uei": "ui", "uen": "un", "iy": "i", "ix": "i", "iz": "i", "ii": "i"}
 _BASES = {phones: base for base, phones in LOAN_PHONES.items()} | {("w", "ueng"): "weng"}
+_TONES = {"0": "5", "6": "3"}  # some lists write 6 for a third tone that sandhi has raised
 _ONSET = "|".join([*ONSETS, *_PLACEHOLDERS])
 _SYLLABLE = re.compile(
-    rf"(?:({_ONSET}) )?([a-zê]+)([1-5]) (?:(ng|n(?! \S+\d)) )?({ERHUA} |r (?!\S+\d))?"
+    rf"(?:({_ONSET}) )?([a-zê]+)([0-6]) (?:(ng|n(?! \S+\d)) )?({ERHUA} |r (?!\S+\d))?"
 )
 
 
@@ -21,7 +22,7 @@ def as_pinyin(phones: str) -> str | None:
         match = _SYLLABLE.match(spaced, start)
         if not match or not (base := _base(match[1] or "", match[2] + (match[4] or ""))):
             return None
-        sounds.append(f"{base}{'r' if match[5] else ''}{match[3]}")
+        sounds.append(f"{base}{'r' if match[5] else ''}{_TONES.get(match[3], match[3])}")
         start = match.end()
     return " ".join(sounds)
 

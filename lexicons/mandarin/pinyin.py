@@ -56,6 +56,23 @@ def parse(typed: str, characters: int | None = None, *, loan: bool = False) -> l
     return sounds
 
 
+def with_mark(base: str, tone: str) -> str:
+    """Pinyin as it is printed: `lv` in tone 4 is lǜ. A neutral tone has no mark."""
+    spelled = base.replace("v", "ü")
+    carrier = re.search("[aeêo]|[iuü](?![iuüaeo])|[mn](?=g?$)", spelled)
+    end = carrier.end() if carrier else len(spelled)
+    mark = next((mark for mark, number in _MARKS.items() if number == tone), "")
+    return unicodedata.normalize("NFC", spelled[:end] + mark + spelled[end:])
+
+
+def is_toned(typed: str) -> bool:
+    """Whether `typed` is pinyin with tone marks or numbers."""
+    try:
+        return any(map(has_tone, parse(typed)))
+    except ReadingError:
+        return False
+
+
 def has_tone(sound: str) -> bool:
     return sound[-1] in TONES
 

@@ -7,11 +7,10 @@ character has weights of its own for its neighbours.
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from importlib.resources import files
 from itertools import cycle
 from typing import NamedTuple
 
-from lexicons.mandarin.dictionary import SURE, Record, bundled, read_data
+from lexicons.mandarin.dictionary import SURE, Record, bundled, read_data, read_table
 from lexicons.mandarin.sandhi import spoken_alone
 from lexicons.mandarin.syllables import NEUTRAL, base_of, sound_of, spell_out
 
@@ -175,13 +174,12 @@ class _Rule(NamedTuple):
 @cache
 def _rules() -> dict[str, list[_Rule]]:
     rules: dict[str, list[_Rule]] = {}
-    for line in (files(__package__) / "data" / "rules.tsv").read_text("utf-8").splitlines():
-        if not line.startswith("#"):
-            characters, sounds, before, after = [*line.split("\t"), "", ""][:4]
-            before = before and rf"(?:^| )(?:{before}) ?$"
-            after = after and rf"(?:{after})(?:(?<= )| |$|^)"
-            for character, sound in zip(characters, cycle(sounds.split())):
-                rules.setdefault(character, []).append(_Rule(sound, before, after))
+    for row in read_table("rules.tsv"):
+        characters, sounds, before, after = [*row, "", ""][:4]
+        before = before and rf"(?:^| )(?:{before}) ?$"
+        after = after and rf"(?:{after})(?:(?<= )| |$|^)"
+        for character, sound in zip(characters, cycle(sounds.split())):
+            rules.setdefault(character, []).append(_Rule(sound, before, after))
     return rules
 
 

@@ -3,29 +3,22 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import islice
 
-from lexicons.errors import ReadingError
 from lexicons.mandarin import polyphones
 from lexicons.mandarin.dictionary import Record, bundled
 from lexicons.mandarin.entries import dictionary_word
-from lexicons.mandarin.pinyin import has_tone, parse
+from lexicons.mandarin.letters import words_in_letters
+from lexicons.mandarin.numbers import sounds_of
 from lexicons.mandarin.sandhi import sandhi, spoken_alone
-from lexicons.mandarin.script import ALL_HAN, fold, fold_forms
-from lexicons.mandarin.syllables import NEUTRAL, PHONES, sound_of, spell_out, syllable
-from lexicons.mandarin.text import Kind, Run, runs
+from lexicons.mandarin.script import ALL_HAN, fold
+from lexicons.mandarin.syllables import PHONES, spell_out, syllable
+from lexicons.mandarin.text import Kind, Run, Token, runs
 from lexicons.words import Entry, Reading, Word
 
 # Low enough to beat any way of spelling the word from others, too high to break up common words.
 _USER_WORD_COST = 9.0
 _LONG_USER_WORD_COST = 0.0
-
-
-class Token(NamedTuple):
-    kind: Kind
-    written: str
-    record: Record  # with no readings unless the dictionary has it
-    start: int
 
 
 class Reader:
@@ -50,7 +43,7 @@ class Reader:
     def read(self, text: str) -> Reading:
         tokens = list(self.tokens(text))
         sentence = [token.record for token in tokens]
-        pinyin = _pinyin_words(tokens)
+        lettered = words_in_letters(tokens)
         words: list[Word] = []
         for index, (kind, written, record, _) in enumerate(tokens):
             own = self._own.get(_key(record.word))
@@ -66,7 +59,7 @@ class Reader:
                 sounds = polyphones.choose(sentence, index, self._model)
                 words.append(dictionary_word(written, sounds, record.pos))
             else:
-                words.append(pinyin.get(index) or Word(written, ()))
+                words.append(lettered.get(index) or Word(written, ()))
         unreadable = tuple(word.text for word in words if not word.syllables)
         return Reading(tuple(sandhi(words)), unreadable)
 
@@ -106,14 +99,13 @@ def _stands_apart(lowered: str, start: int, end: int) -> bool:
 def _as_written(word: Word, written: str) -> Word:
     if written == word.text or "".join(one.text for one in word.syllables) != word.text:
         return replace(word, text=written)
-    sounds = list(map(sound_of, word.syllables))
-    return replace(word, text=written, syllables=spell_out(written, sounds))
+    letters = iter(written)
+    said = (replace(one, text="".join(islice(letters, len(one.text)))) for one in word.syllables)
+    return replace(word, text=written, syllables=tuple(said))
 
 
 def _number(written: str, spoken: str) -> Word:
-    records = (bundled().get(character) for character in spoken)
-    sounds = [next(iter(record.readings)) for record in records if record]
-    return Word(written, spoken_alone(spell_out(spoken, sounds)), "m")
+    return Word(written, spoken_alone(spell_out(spoken, sounds_of(spoken))), "m")
 
 
 def _curl(before: Token, words: Sequence[Word]) -> Word | None:
@@ -128,32 +120,3 @@ def _with_suffix(word: Word, suffix: str) -> Word:
     *rest, last = word.syllables
     curled = syllable(last.text + suffix, f"{last.base}r{last.citation}{last.expected}")
     return replace(word, text=word.text + suffix, syllables=(*rest, curled))
-
-
-def _pinyin_words(tokens: Sequence[Token]) -> dict[int, Word]:
-    """The runs of letters that are pinyin, by their place.
-
-    Among characters, only letters with tones count, so that "an" and "A4" stay foreign. In a text
-    of toned pinyin, a syllable with no tone is neutral.
-    """
-    mixed = any(token.kind is Kind.HAN for token in tokens)
-    parsed = {}
-    for index, (kind, written, *_) in enumerate(tokens):
-        if kind is Kind.LETTERS and not (mixed and re.fullmatch("[A-Z][0-9]", fold_forms(written))):
-            try:
-                parsed[index] = parse(written)
-            except ReadingError:
-                continue
-    toned = {index for index, sounds in parsed.items() if sounds[0][-1] in "1234"}
-    toned |= {index for index in parsed if tokens[index].written[-1].isdigit()}
-    return {
-        index: _pinyin_word(tokens[index].written, sounds)
-        for index, sounds in parsed.items()
-        if index in toned or (toned and not mixed and len(sounds) == 1)
-    }
-
-
-def _pinyin_word(written: str, sounds: Sequence[str]) -> Word:
-    sounds = [sound if has_tone(sound) else sound + NEUTRAL for sound in sounds]
-    texts = [written] if len(sounds) == 1 else sounds
-    return Word(written, spoken_alone(tuple(map(syllable, texts, sounds))))

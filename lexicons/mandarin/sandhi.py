@@ -8,10 +8,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from math import log
 
 from lexicons.mandarin.syllables import NEUTRAL, syllable, with_tone
-from lexicons.words import Syllable, Variant, Word
+from lexicons.words import Syllable, Word
 
 _SILENCE = syllable("", "a5")
 _DIGITS = frozenset("〇零一二三四五六七八九十")
@@ -20,11 +19,9 @@ _KEEPS_YI = frozenset("第初十统統唯惟")
 _NUMBERED = frozenset("月号號楼樓审審")
 _POINTS = frozenset("这這那哪每某另同任又再")  # 一 after these counts what follows
 _COUNTS = _DIGITS | _POINTS | frozenset("两兩几幾半多百千万萬")
-_GE = frozenset("个個")
-CHANGEABLE = _GE | {"一", "不"}  # whatever their tones; other characters change only as thirds
+GE = frozenset("个個")
+CHANGEABLE = GE | {"一", "不"}  # whatever their tones; other characters change only as thirds
 _DECIMAL = re.compile("[零一二三四五六七八九十][点點][零一二三四五六七八九](?![点點滴])")
-_BEFORE_THIRD = frozenset("3")
-_RARE = log(0.1)
 
 
 def spoken_alone(syllables: tuple[Syllable, ...]) -> tuple[Syllable, ...]:
@@ -39,7 +36,7 @@ def spoken_alone(syllables: tuple[Syllable, ...]) -> tuple[Syllable, ...]:
                 said[index] = with_tone(this, NEUTRAL)
             elif not _at_decimal_point(syllables, index):
                 said[index] = with_tone(this, _yi_or_bu(before, this, after))
-    if len(said) > 1 and said[-1].text in _GE and said[-2].text in _COUNTS:
+    if len(said) > 1 and said[-1].text in GE and said[-2].text in _COUNTS:
         said[-1] = with_tone(said[-1], NEUTRAL)
     return tuple(said)
 
@@ -56,7 +53,7 @@ def _at_decimal_point(syllables: Sequence[Syllable], index: int) -> bool:
 
 
 def _yi_or_bu(before: Syllable, this: Syllable, after: Syllable) -> str:
-    falls = after.citation == "4" or after.text in _GE
+    falls = after.citation == "4" or after.text in GE
     if this.text == "不" and this.citation == "4":
         return "2" if falls else "4"
     if this.text != "一" or this.citation != "1":
@@ -97,7 +94,7 @@ def _phrase(words: Sequence[Word]) -> list[Word]:
 def _meet_neighbours(before: Syllable, row: list[Syllable], after: Syllable, pos: str) -> None:
     """Settle 一, 不 and 个 at either end of a word. `pos` is that of the word before."""
     first, last = row[0], row[-1]
-    if first.text in _GE and len(row) == 1 and (before.text in _COUNTS or pos.startswith("v")):
+    if first.text in GE and len(row) == 1 and (before.text in _COUNTS or pos.startswith("v")):
         row[0] = with_tone(first, NEUTRAL)
     if first.text in ("一", "不"):
         following = row[1] if len(row) > 1 else after
@@ -108,11 +105,11 @@ def _meet_neighbours(before: Syllable, row: list[Syllable], after: Syllable, pos
             row[0] = with_tone(
                 first, _yi_or_bu(before if continues else _SILENCE, first, following)
             )
-    if len(row) > 1 and after is not _SILENCE and (_leans_forward(row) or after.text in _POWERS):
+    if len(row) > 1 and after is not _SILENCE and (leans_forward(row) or after.text in _POWERS):
         row[-1] = with_tone(last, _yi_or_bu(row[-2], last, after))
 
 
-def _leans_forward(syllables: Sequence[Syllable]) -> bool:
+def leans_forward(syllables: Sequence[Syllable]) -> bool:
     """Whether a word ends in a 一 or 不 whose tone depends on the next word."""
     last = syllables[-1]
     if (last.text, last.citation) == ("一", "1"):
@@ -130,28 +127,3 @@ def _third_tones(rows: list[list[Syllable]]) -> None:
     for left, right in sorted(junctures, key=lambda pair: len(pair[0]) + len(pair[1])):
         if right[0].expected != "2":
             left[-1] = with_tone(left[-1], "2")
-
-
-def variants(word: Word) -> list[Variant]:
-    """The tone patterns of a word as spoken alone, and those that its neighbours can give it."""
-    syllables = word.syllables
-    if not syllables:
-        return []
-    alone = tuple([one.contour for one in syllables])
-    found = [Variant(alone)]
-    if alone[-1] == "3":
-        found.append(Variant((*alone[:-1], "2"), _BEFORE_THIRD))
-    elif syllables[-1].text in ("一", "不") and _leans_forward(syllables):
-        found.append(Variant((*alone[:-1], "2"), frozenset("45")))
-        if syllables[-1].text == "一":
-            found.append(Variant((*alone[:-1], "4"), frozenset("1235")))
-    first = syllables[0]
-    if first.text in ("一", "不") or (first.text in _GE and len(syllables) == 1):
-        cost = 0.0 if first.text in _GE else _RARE
-        found += [
-            Variant((tone, *old.contours[1:]), old.before, cost)
-            for tone in sorted({first.citation, NEUTRAL} - {alone[0]})
-            for old in found
-            if old.contours[0] == alone[0]
-        ]
-    return found

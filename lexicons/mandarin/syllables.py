@@ -1,6 +1,7 @@
 """The syllable table, and how a pinyin syllable splits into phones."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from lexicons.words import Syllable
@@ -108,8 +109,18 @@ def syllable(text: str, sound: str) -> Syllable:
     return Syllable(text, base, LOAN_PHONES[base], sound[len(base)], sound[-1], sound[-1])
 
 
+@lru_cache(maxsize=1 << 14)
+def freed(old: Syllable) -> Syllable:
+    """A syllable of a foreign word, which may be said in any tone."""
+    return replace(old, also=TONES)
+
+
+def is_free(one: Syllable) -> bool:
+    return one.also == TONES
+
+
 def with_tone(old: Syllable, expected: str) -> Syllable:
-    if old.expected == expected:
+    if old.expected == expected or is_free(old):
         return old
     return syllable(old.text, f"{old.base}{old.citation}{expected}")
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
+from lexicons.mandarin.dictionary import Record
 from lexicons.mandarin.numbers import NUMBER, read_out
-from lexicons.mandarin.script import ALL_HAN, HAN
+from lexicons.mandarin.script import HAN
 
 
 class Kind(Enum):
@@ -25,15 +26,24 @@ class Run(NamedTuple):
     spoken: str  # folded, with a number read out
 
 
+class Token(NamedTuple):
+    kind: Kind
+    written: str
+    record: Record  # with no readings unless the dictionary has it
+    start: int
+
+
 _LATIN = "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u0261\u1e00-\u1eff"
-_LETTERS = re.compile(
-    rf"[{_LATIN}](?:[{_LATIN}0-9\u0300-\u036f]|(?<=[uU]):(?=e?[0-5])|['’](?=[{_LATIN}]))*"
+LETTERS = re.compile(
+    rf"[{_LATIN}](?:[{_LATIN}0-9\u0300-\u036f]|(?<=[uU]):(?=e?[0-5])|['’](?=[{_LATIN}])"
+    r"|(?<=[A-Za-z])(?:&(?=[A-Z])|-(?=[A-Z0-9]|mail|fi\b)|\.(?=(?:com|cn|net|org|js|io)(?![a-z]))))*"
+    r"(?:(?<=[A-Z])(?:\+\+|#))?"  # AT&T, Wi-Fi, GPT-4, Node.js and C++ are one word each
 )
-_SILENT = re.compile(
+SILENT = re.compile(
     r"[ \t\xa0\u2000-\u200f\u202f\u2060\u3000\ufe00-\ufe0f\ufeff\"'“”‘’「」『』《》〈〉]+"
 )
 _RUN = re.compile(
-    rf"(?P<han>[{HAN}]+)|(?P<letters>{_LETTERS.pattern})|(?P<silent>{_SILENT.pattern})"
+    rf"(?P<han>[{HAN}]+)|(?P<letters>{LETTERS.pattern})|(?P<silent>{SILENT.pattern})"
     rf"|(?P<foreign>[^\W{HAN}{_LATIN}0-9_]+)|.",
     re.DOTALL,
 )
@@ -59,9 +69,3 @@ def runs(folded: str, start: int = 0, end: int | None = None) -> Iterator[Run]:
 def _kind_of_sign(sign: str) -> Kind:
     is_pause = unicodedata.category(sign)[0] in "PCZ" or sign in "~|<>`─⋯"
     return Kind.PAUSE if is_pause and sign not in _SPOKEN_SIGNS else Kind.FOREIGN
-
-
-def clauses(folded: str) -> list[str]:
-    """The runs of characters between pauses and unreadable text, with numbers read out."""
-    spoken = NUMBER.sub(read_out, _LETTERS.sub("x", folded))
-    return ALL_HAN.findall(_SILENT.sub("", spoken))

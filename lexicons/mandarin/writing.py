@@ -5,8 +5,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from lexicons.mandarin.script import to_traditional
-from lexicons.writing import Writing
+from lexicons.mandarin.pinyin import is_toned, with_mark
+from lexicons.mandarin.script import ALL_HAN, HAN, fold_forms, to_traditional
+from lexicons.writing import Toned, Writing
 
 _DIGITS = "零〇一二三四五六七八九"
 _TO_DIGITS = str.maketrans(_DIGITS + "幺两", "0012345678912")
@@ -113,6 +114,25 @@ def traditional(words: Sequence[str]) -> list[str]:
     return [text[start:end] for start, end in pairwise(edges)]
 
 
+def romanised(text: str, syllables: Sequence[Toned]) -> str:
+    """Pinyin as textbooks print it: 一 and 不 as they are said, and third tones unchanged.
+
+    A foreign word keeps its letters.
+    """
+    marked = [with_mark(one.base, "3" if _is_raised(one) else one.expected) for one in syllables]
+    if not re.search("[A-Za-z]", plain := fold_forms(text)) or (
+        is_toned(text) and not re.fullmatch("[A-Z][0-9]", plain)
+    ):
+        return " ".join(marked)
+    of_character = {one.text: pinyin for one, pinyin in zip(syllables, marked, strict=True)}
+    parts = re.findall(f"[{HAN}]|[^{HAN}]+", text)
+    return " ".join(of_character.get(one, one) if ALL_HAN.match(one) else one for one in parts)
+
+
+def _is_raised(one: Toned) -> bool:
+    return (one.citation, one.expected) == ("3", "2")
+
+
 WRITING = Writing(
     comma="，",
     stop="。",
@@ -120,4 +140,6 @@ WRITING = Writing(
     question_words=("吗", "什么", "怎么样", "怎么办", "哪里", "哪儿", "多少", "是谁"),
     line_syllables=18,
     styles={"digits": digits, "traditional": traditional},
+    with_tone=with_mark,
+    romanised=romanised,
 )

@@ -73,7 +73,7 @@ def test_every_bad_line_is_listed_with_its_cause(save):
         "南\t\tnan": 'weight "nan"',
         "南\t\t#DIV/0!": "#div/0!",
         "<eps>\tnan2": "reserved name",
-        "iPhone": "give one in pinyin",
+        "Привет": "give one in pinyin",
         "\tnan2\t2": "the word is missing",
         "云计算 5000": "--lexicon-format jieba",
         "云计算 5 nz": "--lexicon-format jieba",
@@ -125,7 +125,7 @@ def test_other_tools_formats_load_and_their_numbers_are_not_weights(save, format
 
 
 def test_a_dictionarys_unreadable_entries_are_left_out_with_a_warning(save, caplog):
-    entries = read_lexicon(save("北京 3\nc++ 3\n上海\n"), zh, format="jieba")
+    entries = read_lexicon(save("北京 3\n★ 3\n上海\n"), zh, format="jieba")
     assert [entry.word.text for entry in entries] == ["北京", "上海"]
     assert "words.tsv:2" in caplog.text
 

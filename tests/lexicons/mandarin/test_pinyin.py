@@ -49,6 +49,8 @@ def test_every_spelling_of_a_syllable_has_one_form(typed):
         ("一样", "yi2 yang4", "yi1 yang4"),
         ("中国", "zh ong1 g uo2", "zhong1 guo2"),
         ("一日", "ii i1 r iz4", "yi1 ri4"),
+        ("我的", "uu uo3 d e0", "wo3 de5"),
+        ("你好", "n i6 h ao3", "ni3 hao3"),
         ("东风", "d o1 ng f e1 ng", "dong1 feng1"),
     ],
 )
@@ -82,7 +84,7 @@ def test_an_abbreviation_is_spelled_out():
         ("妈", "mā3", "is not pinyin"),
         ("飞", "fai1", '"fai1" is not pinyin'),
         ("哪里", "nar3", "has no 儿"),
-        ("iPhone", "", "give one in pinyin"),
+        ("Привет", "", "give one in pinyin"),
         ("妈", "ma" * 300, "at most 400"),
     ],
 )

@@ -127,8 +127,8 @@ def test_look_up_is_folded_and_the_text_is_kept(written, plain):
 
 
 def test_what_has_no_reading_is_named():
-    reading = zh.read("打开App，用A4纸 an ★")
-    assert reading.unreadable == ("App", "A4", "an", "★")
+    reading = zh.read("打开Привет，用nii3 ★")
+    assert reading.unreadable == ("Привет", "nii3", "★")
     assert [word.text for word in reading.words if not word.syllables] == list(reading.unreadable)
 
 
@@ -154,13 +154,9 @@ def test_a_users_character_does_not_break_up_words():
     assert said("行走，行", [("行", "hang2")]) == "xing2 zou3 hang2"
 
 
-def test_clauses_end_at_punctuation_and_foreign_words():
-    clauses = zh.segment(["他们在《北京》學習，用iPhone15打电话"])
+def test_clauses_end_at_punctuation_and_words_that_the_vocabulary_lacks():
+    clauses = zh.segment(["他们在《北京》學習，用Skype打电话"])
     assert list(clauses) == [["他们", "在", "北京", "学习"], ["用"], ["打电话"]]
-
-
-def test_only_words_in_letters_are_joined_with_spaces():
-    assert zh.join(["打开", "WiFi", "App", "吧"]) == "打开WiFi App吧"
 
 
 PIECES = [
