@@ -1,23 +1,25 @@
 """`toneasr g2p`: text to words, syllables and tones."""
 
-import io
 import json
 import logging
-import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from asr.cli.options import EncodingOption, LanguageOption, LexiconFormatOption, LexiconOption
-from lexicons.errors import ToneasrError
-from lexicons.language import get_language
-from lexicons.words import Reading, Word
+from asr.cli.lines import lines_of
+from asr.cli.options import EncodingOption, LexiconFormatOption, LexiconOption
+from lexicons.language import code_by_script, get_language
+from lexicons.support.columns import aligned
+from lexicons.words import Entry, Reading, Word
+from lexicons.writing import writing_of
 
 logger = logging.getLogger(__name__)
 
 _HEADER = ("word", "text", "syllable", "citation", "expected", "phones", "pos", "se")
-_SYLLABLE_FIELDS = ("text", "base", "citation", "expected", "phones", "contour", "role")
+_SYLLABLE_FIELDS = ("text", "base", "citation", "expected", "phones", "contour", "role", "also")
+_FORMATS = "pinyin has tone marks, lines has a line for each sentence, and JSON one for each line."
 
 
 def g2p(
@@ -25,43 +27,54 @@ def g2p(
         list[str] | None,
         Argument(metavar="[TEXT]", help="Script or romanisation.  [default: lines on stdin]"),
     ] = None,
-    lang: LanguageOption = "zh",
+    lang: Annotated[
+        str | None,
+        Option(help="zh, bo or a plug-in's code.  [default: by the text's script, else zh]"),
+    ] = None,
     format: Annotated[
-        Literal["table", "json"], Option("--format", "-f", help="JSON is one object a line.")
+        Literal["table", "pinyin", "lines", "json"], Option("--format", "-f", help=_FORMATS)
     ] = "table",
     lexicon: LexiconOption = None,
     lexicon_format: LexiconFormatOption = None,
     encoding: EncodingOption = None,
 ) -> None:
     """Turn text into words and syllables, with their dictionary tones and those after sandhi."""
+    from asr.outputs.pinyin import romanised_text
     from lexicons.files import as_entries
 
-    language = get_language(lang)
-    entries = tuple(as_entries(lexicon, language, lexicon_format, encoding))
-    is_one_text = text and text != ["-"]
-    lines = [" ".join(text or ())] if is_one_text else _stdin(None if lexicon else encoding)
-    for number, line in enumerate(lines):
-        reading = language.read(line, entries)
+    @cache
+    def entries(code: str) -> tuple[Entry, ...]:
+        return tuple(as_entries(lexicon, get_language(code), lexicon_format, encoding))
+
+    code = lang or "zh"
+    if lang:
+        entries(lang)  # a wrong language or lexicon is named before stdin is awaited
+    for number, (line, label) in enumerate(lines_of(text, None if lexicon else encoding)):
+        code = lang or code_by_script(line) or code
+        language = get_language(code)
+        reading = language.read(line, entries(code))
         warnings = _warnings(reading)
         for warning in warnings:
-            logger.warning("%s%s", "" if is_one_text else f"line {number + 1}: ", warning)
+            logger.warning("%s%s", label, warning)
         if format == "json":
             fields = {"text": line, "words": list(map(_word, reading.words)), "warnings": warnings}
             print(json.dumps(fields, ensure_ascii=False), flush=True)
+        elif format == "pinyin":
+            print(romanised_text(line, reading, language), flush=True)
+        elif format == "lines":
+            for words in _sentences(reading.words):
+                written = language.join([word.text for word in words])
+                print(written, writing_of(language).outline(words), sep="\t", flush=True)
         elif reading.words:
             print("\n" * bool(number) + _table(reading), flush=True)
 
 
-def _stdin(encoding: str | None) -> Iterator[str]:
-    if sys.stdin.isatty():
-        logger.info("reading lines from the keyboard; Ctrl-D ends")
-    try:
-        if isinstance(sys.stdin, io.TextIOWrapper):
-            sys.stdin.reconfigure(encoding=encoding or "utf-8-sig", errors="strict", newline=None)
-        yield from (line.removesuffix("\n") for line in sys.stdin)
-    except (UnicodeError, LookupError):
-        cause = f"stdin is not {encoding or 'UTF-8'} text: name its encoding with --encoding"
-        raise ToneasrError(cause) from None
+def _sentences(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
+    start = 0
+    for end, word in enumerate(words, 1):
+        if word.pause or end == len(words):
+            yield words[start:end]
+            start = end
 
 
 def _warnings(reading: Reading) -> list[str]:
@@ -88,8 +101,6 @@ def _word(word: Word) -> dict[str, Any]:
 
 def _table(reading: Reading) -> str:
     """A row for each syllable. What belongs to a word stands in its first row."""
-    from rich.cells import cell_len, set_cell_size
-
     rows: list[tuple[str, ...]] = [_HEADER]
     for word in reading.words:
         cells = [
@@ -100,6 +111,4 @@ def _table(reading: Reading) -> str:
         rows.append((word.text, *first, word.pos, "+".join(word.se)))
         rows += [("", *syllable, "", "") for syllable in rest]
     columns = [column for column in zip(*rows, strict=True) if any(column[1:])]
-    widths = [max(map(cell_len, column)) for column in columns]
-    lines = ("  ".join(map(set_cell_size, row, widths)) for row in zip(*columns, strict=True))
-    return "\n".join(line.rstrip() for line in lines)
+    return "\n".join(aligned(zip(*columns, strict=True)))
