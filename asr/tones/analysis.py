@@ -7,7 +7,7 @@ known only once their other recordings have been heard.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate, islice
 
 import numpy as np
 
@@ -45,7 +45,7 @@ class Speaker:
 
 
 class ToneAnalyser:
-    """Safe to share between threads. It holds about a minute of audio at a time."""
+    """Safe to share between threads."""
 
     def __init__(self, listener: Listener) -> None:
         self._listener, self._aligner = listener, listener.aligner
@@ -68,7 +68,7 @@ class ToneAnalyser:
         if reading.unreadable:
             warnings.append(f"no reading for {quote(', '.join(reading.unreadable))}")
         if syllables:
-            placed, strays = self._place(stretches, syllables)
+            placed, strays = self._place(stretches, reading.words)
             words = as_phrased(reading.words, placed, self.language, lexicon)
             fit, doubts = judge(syllables, placed, strays, self.language.join)
             warnings += doubts
@@ -109,12 +109,16 @@ class ToneAnalyser:
         return Speaker(name, voice, PitchRange(*(round(float(value), 1) for value in hertz)))
 
     def _place(
-        self, stretches: Iterable[Stretch], syllables: Sequence[Syllable]
+        self, stretches: Iterable[Stretch], words: Sequence[Word]
     ) -> tuple[dict[int, Placed], list[float]]:
         """The syllables that were spoken, and the times of spikes that the text lacks."""
+        syllables = [syllable for word in words for syllable in word.syllables]
+        ends = accumulate(len(word.syllables) for word in words)
+        breaks = [end for end, word in zip(ends, words, strict=True) if word.pause]
+        phones = [syllable.phones for syllable in syllables]
         placed: dict[int, Placed] = {}
         strays: list[float] = []
-        for stretch, found in follow(self._aligner, stretches, [one.phones for one in syllables]):
+        for stretch, found in follow(self._aligner, stretches, phones, breaks):
             written = [syllables[place] for place in found.found]
             spoken = self._listener.syllables(stretch, written, found.spikes, f0=True)
             if self._listener.tells_sounds:

@@ -97,8 +97,8 @@ def test_no_speech_gives_no_words_or_a_warning(script):
 
 
 def test_unreadable_text_is_named_and_the_rest_aligned():
-    result = analyse("da3 kai1", "打开Windows")
-    assert result.warnings == ('no reading for "Windows"',) and len(syllables(result)) == 2
+    result = analyse("da3 kai1", "打开Привет")
+    assert result.warnings == ('no reading for "Привет"',) and len(syllables(result)) == 2
     assert "no syllables" in analyse("da3 kai1", "……").warnings[-1]
 
 
