@@ -12,11 +12,16 @@ from numpy.typing import NDArray
 
 from asr.audio import Audio, Recording
 from asr.audio.cutting import Excerpt, cut
+from asr.borrowing.graph import no_open_graph, word_list_graph
+from asr.borrowing.listener import ShapeListener
+from asr.borrowing.network import BorrowedNetwork
 from asr.decoding.batches import decode_batch
 from asr.decoding.joining import joined
+from asr.decoding.live import LiveSession
 from asr.decoding.phrasing import BREAKS_FILE, BreakModel
 from asr.decoding.transcriber import DecodeOptions, Transcriber
 from asr.features import extract
+from asr.frames import SAMPLE_RATE
 from asr.lattice import Lattice, Weights
 from asr.lm import NgramModel
 from asr.lm.lexicon import Lexicon
@@ -33,7 +38,7 @@ from asr.spoken import Listener, Stretch
 from asr.units import Units
 from lexicons.errors import ModelError, ToneasrError, caught
 from lexicons.files import LexiconSource, as_entries
-from lexicons.language import Language
+from lexicons.language import Language, get_language
 from lexicons.words import Entry
 
 if TYPE_CHECKING:
@@ -51,7 +56,7 @@ class Recognizer:
     model: ModelFolder
     language: Language
     units: Units
-    acoustic: AcousticModel
+    acoustic: AcousticModel | BorrowedNetwork
     listener: Listener
     weights: Weights
     rescore: Rescorer
@@ -62,12 +67,14 @@ class Recognizer:
     _breaks: Callable[[], BreakModel]
     _analyser: Callable[[], "ToneAnalyser"]
     entries: tuple[Entry, ...] = ()  # the user's own words
+    _list_graph: Callable[[], Graph] | None = None  # for a closed list, if `_graph` won't do
 
     @classmethod
     def load(
         cls,
         model: PathLike = DEFAULT_MODEL,
         *,
+        language: str | None = None,
         lexicon: LexiconSource = None,
         lexicon_format: str | None = None,
         closed: bool = False,
@@ -82,20 +89,23 @@ class Recognizer:
 
         `lm` is an ARPA file or a folder. `rescore` may be a rescorer's name. `threads` defaults to
         all cores, and `fork` is as for `asr.runtime.parallel.ordered_map`.
+
+        A `language` that is not the model's borrows its network, which is enough for `tones` and
+        for decoding a `closed` word list.
         """
         workers = Workers(threads, fork)
         folder = ModelFolder.open(model)
-        info, language, units = folder.info, folder.language, folder.units()
+        info, units = folder.info, folder.units()
         with loading(folder.path / INFO):
             extract(np.zeros(800, np.float32), info.features)
         acoustic = AcousticModel(folder.path, info.features)
         if acoustic.units != len(units.symbols):
             raise ModelError(f"{folder.path / INFO}: its units are not the acoustic network's")
-        listener = Listener(folder.path, language, units)
+        listener = Listener(folder.path, folder.language, units)
         rescorer = info.rescorer if rescore is True else rescore
         recognizer = cls(
             folder,
-            language,
+            folder.language,
             units,
             acoustic,
             listener,
@@ -107,8 +117,28 @@ class Recognizer:
             cache(lambda: BreakModel.load(folder.part(BREAKS_FILE))),
             cache(partial(_load_analyser, listener)),
         )
+        if language not in (None, info.language):
+            recognizer = recognizer._lent(acoustic, get_language(language))
         return recognizer.with_lexicon(
             lexicon, format=lexicon_format, closed=closed, encoding=encoding
+        )
+
+    def _lent(self, acoustic: AcousticModel, language: Language) -> Self:
+        """This recogniser's network in the service of another language."""
+        network = BorrowedNetwork(acoustic, self.model, language)
+        listener = ShapeListener(language, network.units)
+        return replace(
+            self,
+            language=language,
+            units=network.units,
+            acoustic=network,
+            listener=listener,
+            weights=Weights(),
+            rescore=_unchanged,
+            _graph=partial(no_open_graph, language),
+            _list_graph=cache(partial(word_list_graph, language, network.units)),
+            _breaks=lambda: BreakModel({"pause:seconds": 10.0}, -3.0),
+            _analyser=cache(partial(_load_analyser, listener)),
         )
 
     def with_lexicon(
@@ -126,10 +156,11 @@ class Recognizer:
         if lexicon is None and not closed:
             return self
         entries = tuple(as_entries(lexicon, self.language, format, encoding))
+        base = self._list_graph if closed and self._list_graph else self._graph
         return replace(
             self,
             entries=entries if closed else self.entries + entries,
-            _graph=cache(lambda: self.graph.with_entries(entries, closed)),
+            _graph=cache(lambda: base().with_entries(entries, closed)),
         )
 
     def decode(
@@ -200,6 +231,23 @@ class Recognizer:
         return decode_batch(
             audios, channel, self.analyse_excerpt, self.transcriber, options, self.workers
         )
+
+    def live(
+        self,
+        rate: int = SAMPLE_RATE,
+        *,
+        lexicon: LexiconSource = None,
+        lexicon_format: str | None = None,
+        closed: bool = False,
+        nbest: int = 0,
+        punctuate: bool = False,
+        digits: bool = False,
+        traditional: bool = False,
+    ) -> LiveSession:
+        """A session that takes audio at `rate` as it arrives, and gives results as they form."""
+        twin = self.with_lexicon(lexicon, format=lexicon_format, closed=closed)
+        options = DecodeOptions(nbest, punctuate, digits, traditional)
+        return LiveSession(self.analyse_excerpt, twin.transcriber, options, rate)
 
     def tones(
         self,

@@ -69,8 +69,6 @@ class _Announcer(event.Listener):
         if _folder():
             logger.info("compiling the decoder for this machine; later runs start at once")
         else:
-            logger.info(
-                "compiling the decoder. To keep it, set TONEASR_CACHE to a folder with room"
-            )
+            logger.info("compiling the decoder; to keep it, point TONEASR_CACHE at free space")
 
     def on_end(self, _: event.Event) -> None: ...

@@ -60,9 +60,9 @@ def _decode(source: Source, file: BinaryIO, start: float, warn: Warn) -> Iterato
     size, reached = file.seek(0, os.SEEK_END), 0.0
     if size == 0:
         raise AudioError("the file is empty")
-    if _header(source):
+    if _header(file):
         file.seek(0)
-        # Reading through Python would swallow Ctrl-C, so a file on disk lends its descriptor.
+        # A file on disk lends its descriptor, since reading through Python can swallow Ctrl-C.
         # The header was tried first because libsndfile closes a descriptor that it can't read.
         with _Stream(file.fileno() if isinstance(source, Path) else file, closefd=False) as stream:
             reached, sound = yield from _libsndfile(stream, start, warn)
@@ -89,35 +89,33 @@ class _Header(NamedTuple):
     seconds: float  # 0 if it gives none
 
 
-def _header(source: Source) -> _Header | None:
-    """None if libsndfile can't read the file."""
-    if isinstance(source, bytes):
-        given: str | bytes | BinaryIO = io.BytesIO(source)
-    else:  # Windows names are wide characters, and other systems' need not be UTF-8
-        given = str(source) if os.name == "nt" else os.fsencode(source)
+def _header(file: BinaryIO) -> _Header | None:
+    """None if libsndfile can't read the file. It goes by the content, and never sees a name."""
+    file.seek(0)
     try:
-        with _Stream(given) as stream:
+        with _Stream(file) as stream:
             frames = stream.frames if stream.frames < UNKNOWN_LENGTH else 0
             return _Header(stream.format, frames / stream.samplerate)
     except (soundfile.SoundFileError, TypeError):  # the latter for a name that ends in .raw
         return None
 
 
-def claimed_seconds(path: Path) -> float:
+def claimed_seconds(source: Source) -> float:
     """The length that the header gives, or 0. Good enough for showing progress."""
-    if header := _header(path):
-        return header.seconds
-    with suppress(AudioError, OSError), path.open("rb") as file, _container(file) as media:
-        return (media.duration or 0) / 1e6
+    with suppress(AudioError, OSError), _opened(source) as file:
+        if header := _header(file):
+            return header.seconds
+        with _container(file) as media:
+            return (media.duration or 0) / 1e6
     return 0.0
 
 
-def trusted_seconds(path: Path) -> float:
+def trusted_seconds(source: Source) -> float:
     """The length that the header gives where it is more than a guess, or 0."""
-    if not (header := _header(path)):
-        return 0.0
-    with path.open("rb") as file:
-        return header.seconds if header.format != "MP3" or _mp3_counts_frames(file) else 0.0
+    with suppress(OSError), _opened(source) as file:
+        if (header := _header(file)) and (header.format != "MP3" or _mp3_counts_frames(file)):
+            return header.seconds
+    return 0.0
 
 
 def _libsndfile(

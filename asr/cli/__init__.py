@@ -37,11 +37,10 @@ logger = logging.getLogger(__name__)
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command line and exit: 0 if all went well, 1 on bad input, 2 on bad usage."""
-    arguments = list(sys.argv[1:] if arguments is None else arguments)
-    command = arguments[0] if arguments else ""
+    command = next(iter(sys.argv[1:] if arguments is None else arguments), "")
     _set_up_process(command)
     try:
-        build_app(command)(arguments, prog_name="toneasr")
+        build_app(command)(arguments, prog_name="toneasr")  # given none, it expands Windows' *
     except ToneasrError as error:
         logger.error("%s", error)
         sys.exit(1)
@@ -106,7 +105,7 @@ _HANDLER = _StderrHandler()
 
 
 def _set_up_process(command: str) -> None:
-    if command in ("decode", "tones"):  # each core has a worker already
+    if command in ("decode", "tones", "listen", "serve"):  # each core has a worker already
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Searching freshly imported modules for cycles, then again at exit, would take 0.2 s.
     gc.set_threshold(100_000)

@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from typer import BadParameter
+
 from lexicons.errors import ToneasrError
 
 Input = str | os.PathLike[str] | None
@@ -46,9 +48,8 @@ def protect_inputs(outputs: Iterable[Path | None], inputs: Iterable[Input]) -> N
         for place in output, *output.resolve().parents:
             if (identity := _identity(place)) in read:
                 relation = "is" if place is output else "is in"
-                raise ToneasrError(
-                    f"{output}: refusing to overwrite it, since it {relation} the input "
-                    f"{read[identity]}. Choose another output"
+                raise BadParameter(
+                    f"{output} would be overwritten, but it {relation} the input {read[identity]}"
                 )
 
 

@@ -90,15 +90,21 @@ class Loaded:
 def load_file(
     path: Path, language: Language, format: str | None = None, encoding: str | None = None
 ) -> Loaded:
-    lines = list(islice(read_lines(path, encoding), MOST_LINES + 1))
+    return load_lines(str(path), read_lines(path, encoding), language, format)
+
+
+def load_lines(
+    source: str, lines: Iterable[str], language: Language, format: str | None = None
+) -> Loaded:
+    lines = list(islice(lines, MOST_LINES + 1))
     if len(lines) > MOST_LINES:
-        raise ToneasrError(f"{path}: a lexicon can have at most {MOST_LINES:,} lines")
+        raise ToneasrError(f"{source}: a lexicon can have at most {MOST_LINES:,} lines")
     # Only CC-CEDICT's senses are longer, and they aren't read.
     chosen = choose_format(format, lines := [line[: LONGEST_LINE + 1] for line in lines])
-    loaded = load_rows(str(path), chosen.rows(lines, str(path)), language)
+    loaded = load_rows(source, chosen.rows(lines, source), language)
     loaded.skips_bad_lines = chosen.skips_bad_lines
     if not loaded.readings and not loaded.problems:
-        logger.warning("%s: the lexicon has no entries", path)
+        logger.warning("%s: the lexicon has no entries", source)
     return loaded
 
 
