@@ -10,6 +10,7 @@ from typer import Argument, Option, Typer
 from asr.cli.options import EncodingOption, LanguageOption, ModelOption
 from asr.lm.config import LmConfig
 from asr.model.folder import DEFAULT_MODEL, ModelFolder
+from lexicons.errors import ToneasrError
 
 if TYPE_CHECKING:
     from asr.lm import NgramModel
@@ -40,18 +41,27 @@ def build(
         int, Option(help="How many long words get n-grams. Rarer ones are split.")
     ] = _DEFAULTS.words,
     megabytes: Annotated[float, Option(help="Prune to this size.")] = _DEFAULTS.megabytes,
+    tune_on: Annotated[
+        Path | None,
+        Option(help="Sentences like those to be spoken. Each TEXT is weighted to predict them."),
+    ] = None,
     encoding: EncodingOption = None,
 ) -> None:
     """Make a model from your text alone. With under a million words, `adapt` is better."""
     from asr.lm.building import estimate_model
-    from asr.lm.texts import read_texts
+    from asr.lm.texts import Source, read_texts, sentences
     from asr.lm.vocabulary import choose_vocabulary
     from lexicons.language import get_language
+    from lexicons.support.textfile import read_lines
 
     config = LmConfig(order=order, words=words, rare_words=0, megabytes=megabytes)
     language, write = get_language(lang), _writer(output)
-    found = read_texts(texts, [], language, encoding)
-    write(estimate_model(choose_vocabulary(found, language, config), config))
+    dev = list(sentences(read_lines(tune_on, encoding), language)) if tune_on else []
+    if tune_on and not dev:
+        raise ToneasrError(f'{tune_on}: no text that can be read as "{lang}"')
+    sources = [Source([path]) for path in texts] if tune_on else [Source(texts)]
+    vocabulary = choose_vocabulary(read_texts(sources, [], language, encoding), language, config)
+    write(estimate_model(vocabulary, config, [None] * len(sources), dev))
 
 
 @app.command()

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asr.lm.lookup import START, UNKNOWN
-from asr.lm.ngrams import NEVER, Indices, Level, Ngrams, key_of, single, split_key
+from asr.lm.ngrams import NEVER, Indices, Level, Ngrams, key_of, single, split_key, union
 
 _NONE = Level(*np.zeros((2, 0), np.int64), *np.zeros((2, 0), np.float32))
 
@@ -29,8 +29,7 @@ def overlay(general: Ngrams, own: Ngrams, weight: float) -> Ngrams:
     levels = [Level(own.levels[0].prefix, own.levels[0].word, log_prob, np.zeros_like(log_prob))]
     sources = [_Source(general, np.arange(len(general.words))), _Source(own, np.arange(word_count))]
     for order in range(2, max(len(general.levels), len(own.levels)) + 1):
-        keys = np.sort(np.concatenate([source.keys(order) for source in sources]), kind="stable")
-        keys = keys[np.diff(keys, prepend=-1) != 0]
+        keys = union([source.keys(order) for source in sources])[0]
         prefix, word = split_key(keys)
         histories = len(levels[-1])
         below = Ngrams(own.words, levels)

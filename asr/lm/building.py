@@ -1,18 +1,19 @@
 """From text files to a language model and its lexicon, or to an adapted model."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from asr.lm.adaptation import overlay
 from asr.lm.config import LmConfig
 from asr.lm.counting import Text, count_ngrams
 from asr.lm.lexicon import Lexicon
+from asr.lm.mixing import mix, tune_weights
 from asr.lm.model import NgramModel
 from asr.lm.ngrams import Ngrams
 from asr.lm.pruning import choose_ngrams
 from asr.lm.smoothing import kneser_ney
-from asr.lm.texts import read_texts
+from asr.lm.texts import Source, read_texts, sentences
 from asr.lm.vocabulary import Vocabulary, choose_vocabulary, rewritten, split_word
 from lexicons.language import Language
 
@@ -23,28 +24,53 @@ _OWN_SHARE = 0.5  # the most of the size limit that goes to the in-domain text
 
 
 def build_language(
-    texts: Sequence[Path],
+    sources: Sequence[Source],
     language: Language,
     folder: Path,
     config: LmConfig,
     transcripts: Sequence[Path] = (),
+    dev: Iterable[str] = (),
 ) -> None:
-    """Write `lexicon/` and `lm/` into a model's folder. `transcripts` is in-domain text."""
-    vocabulary = choose_vocabulary(read_texts(texts, transcripts, language), language, config)
-    estimate_model(vocabulary, config).save(folder / "lm")
+    """Write `lexicon/` and `lm/` into a model's folder. `transcripts` is in-domain text.
+
+    Unless every source has a weight, they are mixed so as to predict the lines of `dev`.
+    """
+    vocabulary = choose_vocabulary(read_texts(sources, transcripts, language), language, config)
+    weights = [source.weight for source in sources]
+    estimate_model(vocabulary, config, weights, sentences(dev, language)).save(folder / "lm")
     Lexicon.compile(vocabulary.entries, language).save(folder / "lexicon")
 
 
-def estimate_model(vocabulary: Vocabulary, config: LmConfig) -> NgramModel:
+def estimate_model(
+    vocabulary: Vocabulary,
+    config: LmConfig,
+    weights: Sequence[float | None],
+    dev: Iterable[Sequence[str]] = (),
+) -> NgramModel:
+    """`weights` has one for each general text. With any missing and no `dev`, size decides."""
     words, general, own = vocabulary.texts.words, vocabulary.texts.general, vocabulary.texts.own
     room = config.megabytes * 1e6 - len("\n".join(words).encode()) - _HEADER_BYTES
-    if len(general) and len(own):
-        upper = _estimate(own, words, config, _OWN_SHARE * room)
-        lower = _estimate(general, words, config, room, vocabulary, upper)
-        ngrams = overlay(lower, upper, config.transcript_weight)
-    else:
-        text = general if len(general) else own
-        ngrams = _estimate(text, words, config, room, vocabulary)
+    used = [number for number, text in enumerate(general) if len(text)]
+    upper = _estimate(own, words, config, _OWN_SHARE * room) if used and len(own) else None
+    counts = []
+    for number in used or [-1]:
+        counts.append(count_ngrams([*general, own][number], len(words), config.order))
+        counts[-1][0].count[:] += vocabulary.split_counts[number]
+
+    def pruned(shares: Sequence[float]) -> list[Ngrams]:
+        masks = choose_ngrams(counts, shares, room, config.bits, vocabulary.doubt, upper)
+        return [kneser_ney(words, *text) for text in zip(counts, masks, strict=True)]
+
+    shares = [weight for number in used if (weight := weights[number]) is not None]
+    if len(shares) < len(counts):
+        shares = [float(text[0].count.sum()) for text in counts]
+        if len(counts) > 1 and (held_out := list(dev)):
+            shares = tune_weights(pruned(shares), held_out)
+            log.info("the texts' weights, in order: %s", ", ".join(f"{x:.3f}" for x in shares))
+    shares = [share / sum(shares) for share in shares]
+    ngrams = mix(pruned(shares), shares)
+    if upper is not None:
+        ngrams = overlay(ngrams, upper, config.transcript_weight)
     log.info("kept %s", ", ".join(f"{len(x):,} {n}-grams" for n, x in enumerate(ngrams.levels, 1)))
     return NgramModel.from_ngrams(ngrams, config.bits)
 
@@ -72,18 +98,7 @@ def adapt_model(
     return NgramModel.from_ngrams(adapted, min(max(model.arrays.prob_bits, 8), 16))
 
 
-def _estimate(
-    text: Text,
-    words: Sequence[str],
-    config: LmConfig,
-    room: float,
-    vocabulary: Vocabulary | None = None,
-    beside: Ngrams | None = None,
-) -> Ngrams:
-    """A model that fits in `room` bytes, even with the n-grams of `beside` added."""
+def _estimate(text: Text, words: Sequence[str], config: LmConfig, room: float) -> Ngrams:
+    """A model of one text that fits in `room` bytes."""
     counts = count_ngrams(text, len(words), config.order)
-    doubt = None
-    if vocabulary is not None:
-        counts[0].count[:] += vocabulary.split_counts
-        doubt = vocabulary.doubt
-    return kneser_ney(words, counts, choose_ngrams(counts, room, config.bits, doubt, beside))
+    return kneser_ney(words, counts, *choose_ngrams([counts], [1.0], room, config.bits))

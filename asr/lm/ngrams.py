@@ -42,6 +42,13 @@ def split_key(keys: Indices) -> tuple[Indices, Indices]:
     return keys >> 31, keys & (1 << 31) - 1
 
 
+def union(keys: Sequence[Indices]) -> tuple[Indices, list[Indices]]:
+    """The distinct keys of several sorted lists, and the place of each list's keys among them."""
+    every = np.sort(np.concatenate(keys), kind="stable")  # which merges sorted runs
+    distinct = every[np.diff(every, prepend=-1) != 0]
+    return distinct, [np.searchsorted(distinct, some) for some in keys]
+
+
 @dataclass(frozen=True, slots=True)
 class Ngrams:
     words: Sequence[str]  # `RESERVED` first

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from asr.lm.counting import Counts
 from asr.lm.lookup import END, START
-from asr.lm.ngrams import Indices, Level, Ngrams, single
+from asr.lm.ngrams import Indices, Level, Ngrams, key_of, single, union
 from asr.lm.packing import packed_bytes
 from asr.lm.smoothing import Masks, estimates, keep_all
 from lexicons.errors import ToneasrError
@@ -18,20 +18,33 @@ _STATE_COST = 2.4  # the bytes of a history, in n-grams
 
 
 def choose_ngrams(
-    counts: Sequence[Counts],
+    texts: Sequence[Sequence[Counts]],
+    weights: Sequence[float],
     max_bytes: float,
     bits: int,
     doubt: NDArray[np.float32] | None = None,
     beside: Ngrams | None = None,
-) -> Masks:
-    """What to keep so that the arrays fit in `max_bytes`, with `bits` for each value.
+) -> list[Masks]:
+    """What to keep of each text's n-grams, so that their mixture fits in `max_bytes`.
 
-    An n-gram counts for the sum of its last two words' `doubt`: between two words that can't be
-    mistaken it settles nothing. Room is left for `beside`, a model of the same words and order.
+    Each value takes `bits`. An n-gram counts for the sum of its last two words' `doubt`: between
+    two words that can't be mistaken it settles nothing. Room is left for `beside`, a model of the
+    same words and order.
     """
-    worth, history_worth = _worth(counts, doubt)
+    rows = _shared_rows(texts)
+    worth = [np.zeros(1 + max(r.max(initial=-1) for r in level), np.float32) for level in rows]
+    history_worth = [np.full(len(level), -np.inf, np.float32) for level in worth[:-1]]
+    for number, (counts, weight) in enumerate(zip(texts, weights, strict=True)):
+        scale = np.float32(weight / counts[0].count.sum())
+        arc_gains, history_gains = _worth(counts, doubt)
+        for level, total, gains in zip(rows, worth, arc_gains, strict=True):
+            total[level[number]] += scale * gains
+        for level, total, gains in zip(rows, history_worth, history_gains, strict=False):
+            places = level[number][gains >= 0]
+            total[places] = total[places].clip(0) + scale * gains[gains >= 0]
     arcs, states = [np.sort(level) for level in worth], [np.sort(level) for level in history_worth]
-    bigrams: list[Counts | Level] = [*counts[1:2], *(beside.levels[1:2] if beside else ())]
+    bigrams: list[Counts | Level] = [level for counts in texts for level in counts[1:2]]
+    bigrams += beside.levels[1:2] if beside else ()
     words = 1 + max((int(level.word.max(initial=0)) for level in bigrams), default=0)
     other_arcs = [0, *map(len, beside.levels[1:])] if beside else 0
     other_states = 1 + (sum(map(np.count_nonzero, beside.histories())) if beside else 0)
@@ -42,8 +55,8 @@ def choose_ngrams(
         return packed_bytes(words, sum(kept), kept[-1], histories, bits)
 
     if size(np.float32(-1)) <= max_bytes:
-        return keep_all(counts)
-    low, high = np.float32(1e-15), np.float32(1e15)
+        return [keep_all(counts) for counts in texts]
+    low, high = np.float32(1e-22), np.float32(1e15)
     if size(high) > max_bytes:
         raise ToneasrError(
             f"the size limit leaves no room for even the unigrams of {len(arcs[0]):,} words:"
@@ -52,7 +65,10 @@ def choose_ngrams(
     for _ in range(32):
         middle = np.sqrt(low * high)
         low, high = (middle, high) if size(middle) > max_bytes else (low, middle)
-    return [level > high for level in worth]
+    return [
+        [total[level[number]] > high for level, total in zip(rows, worth, strict=True)]
+        for number in range(len(texts))
+    ]
 
 
 def likeliest(ngrams: Ngrams, most: int) -> Ngrams:
@@ -77,6 +93,15 @@ def likeliest(ngrams: Ngrams, most: int) -> Ngrams:
         levels.append(Level(prefix, level.word[rows], log_prob, np.zeros_like(log_prob)))
         renumbered = np.cumsum(joint[order - 1] > threshold) - 1
     return Ngrams(ngrams.words, levels)
+
+
+def _shared_rows(texts: Sequence[Sequence[Counts]]) -> list[list[Indices]]:
+    """For each order and text, the places of its n-grams among those of all the texts."""
+    rows = [[counts[0].word for counts in texts]]
+    for levels in zip(*(counts[1:] for counts in texts), strict=True):
+        keys = [key_of(r[x.prefix], x.word) for r, x in zip(rows[-1], levels, strict=True)]
+        rows.append(union(keys)[1])
+    return rows
 
 
 def _above(levels: Sequence[NDArray[np.float32]], threshold: np.float32) -> Indices:
@@ -115,4 +140,4 @@ def _worth(
         history_worth.append(np.where(members > 0, ratio, np.float32(-2)))
     for order in range(2, len(counts)):
         worth[order] = np.minimum(worth[order], worth[order - 1][counts[order].prefix])
-    return worth, history_worth
+    return worth, history_worth[::-1]

@@ -26,7 +26,7 @@ from lexicons.words import Entry
 
 log = logging.getLogger(__name__)
 
-_OWN_TIMES = 20  # what an occurrence in the in-domain text counts for, in choosing words
+_MOST_TIMES = 20  # what an occurrence in a small or in-domain text counts for, in choosing words
 _MISHEARD = 0.35  # for each syllable, since a long word has few near neighbours
 _NEXT_READING = 0.2  # its odds against the one before, where the dictionary gives no shares
 
@@ -34,16 +34,21 @@ _NEXT_READING = 0.2  # its odds against the one before, where the dictionary giv
 @dataclass(frozen=True, slots=True)
 class Vocabulary:
     texts: Texts  # in the chosen words
-    split_counts: Indices  # how often each word stood in the texts but was split
+    split_counts: Indices  # (general texts + 1, words): how often a word was there but was split
     doubt: NDArray[np.float32]  # how much each word needs its context to be recognised
     entries: Sequence[Entry]  # the readings of the words
 
 
 def choose_vocabulary(texts: Texts, language: Language, config: LmConfig) -> Vocabulary:
     size = len(texts.words)
-    general, own = (np.bincount(text, minlength=size) for text in (texts.general, texts.own))
-    ranked = np.argsort(-(general + _OWN_TIMES * own), kind="stable").tolist()
-    counts = {texts.words[n]: int(general[n] + own[n]) for n in ranked if n >= len(RESERVED)}
+    occurrences = np.array([np.bincount(t, minlength=size) for t in (*texts.general, texts.own)])
+    lengths = occurrences.sum(axis=1).clip(1)
+    # Or the largest text would choose the words alone.
+    times = np.minimum(np.sqrt(lengths.max() / lengths), _MOST_TIMES)
+    times[-1] = _MOST_TIMES
+    ranked = np.argsort(-(times @ occurrences), kind="stable").tolist()
+    totals = occurrences.sum(axis=0).tolist()
+    counts = {texts.words[n]: totals[n] for n in ranked if n >= len(RESERVED)}
     readings = _readings(language.vocabulary() if config.rare_words else (), counts, language)
     lone = {text for text, entries in readings.items() if len(entries[0].word.syllables) == 1}
     seen = [text for text in counts if text in readings]
@@ -65,10 +70,12 @@ def choose_vocabulary(texts: Texts, language: Language, config: LmConfig) -> Voc
     # Low numbers take fewer bits. Homophones are looked up together, and so share cache lines.
     ordered = sorted(words, key=lambda text: (text not in in_text, _sound(readings[text][0])))
     chosen = [*RESERVED, *ordered]
-    split = [counts[text] if pieces.get(text, [text]) != [text] else 0 for text in chosen]
+    places = {text: place for place, text in enumerate(texts.words)}
+    was_split = np.array([pieces.get(text, [text]) != [text] for text in chosen])
+    split = occurrences[:, [places.get(text, 0) for text in chosen]] * was_split
     entries = [entry for text in chosen[len(RESERVED) :] for entry in readings[text]]
     texts = rewritten(texts, pieces, chosen)
-    return Vocabulary(texts, np.array(split), _doubt(texts, readings), entries)
+    return Vocabulary(texts, split, _doubt(texts, readings), entries)
 
 
 def split_word(
@@ -96,7 +103,7 @@ def rewritten(texts: Texts, pieces: Mapping[str, Sequence[str]], words: Sequence
     def respelled(text: Text) -> Text:
         return flat[ranges(starts[text], lengths[text])]
 
-    return Texts(words, respelled(texts.general), respelled(texts.own))
+    return Texts(words, list(map(respelled, texts.general)), respelled(texts.own))
 
 
 def _readings(
@@ -139,7 +146,8 @@ def _unspelled(words: Mapping[str, None], readings: Mapping[str, Sequence[Entry]
 def _doubt(texts: Texts, readings: Mapping[str, Sequence[Entry]]) -> NDArray[np.float32]:
     """The share that a word's homophones have of its sound, plus the risk of mishearing it."""
     own = slice(len(RESERVED), None)
-    counts = 0.5 + np.bincount(np.append(texts.general, texts.own), minlength=len(texts.words))[own]
+    every = np.concatenate([*texts.general, texts.own])
+    counts = 0.5 + np.bincount(every, minlength=len(texts.words))[own]
     sounds = [tuple(s.phones for s in readings[w][0].word.syllables) for w in texts.words[own]]
     numbers = {sound: number for number, sound in enumerate(dict.fromkeys(sounds))}
     groups = np.array([numbers[sound] for sound in sounds], np.int64)

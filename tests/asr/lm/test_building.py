@@ -6,7 +6,7 @@ from asr.lm import RESERVED, NgramModel
 from asr.lm.building import adapt_model, build_language
 from asr.lm.config import LmConfig
 from asr.lm.lexicon import Lexicon
-from asr.lm.texts import read_texts
+from asr.lm.texts import Source, read_texts
 from asr.lm.vocabulary import choose_vocabulary
 from lexicons.errors import ToneasrError
 from lexicons.language import get_language
@@ -39,38 +39,38 @@ def write(tmp_path):
 
 
 def spelled(texts):
-    return " ".join(texts.words[word] for word in texts.general)
+    return " ".join(texts.words[word] for word in texts.general[0])
 
 
 def test_sentences_end_at_full_stops_and_run_on_over_commas(write):
-    texts = read_texts([write("我們去上海，他们去北京！有2年\n\n")], [], ZH)
+    texts = read_texts([Source([write("我們去上海，他们去北京！有2年\n\n")])], [], ZH)
     assert spelled(texts) == "<s> 我们 去 上海 他们 去 北京 </s> <s> 有 两年 </s>"
 
 
 def test_compressed_and_gbk_text_read_the_same(write):
-    plain = spelled(read_texts([write(GENERAL)], [], ZH))
+    plain = spelled(read_texts([Source([write(GENERAL)])], [], ZH))
     packed = write(gzip.compress(GENERAL.encode("gbk")), "text.txt.gz")
-    assert spelled(read_texts([packed], [], ZH, "gbk")) == plain
+    assert spelled(read_texts([Source([packed])], [], ZH, "gbk")) == plain
 
 
 def test_text_in_another_language_is_refused_by_name(write):
     with pytest.raises(ToneasrError, match='text.txt: no text that can be read as "zh"'):
-        read_texts([write("Nothing but English.\n")], [], ZH)
+        read_texts([Source([write("Nothing but English.\n")])], [], ZH)
 
 
 def test_a_rare_word_is_split_in_the_text_and_kept_as_a_word(write):
     config = LmConfig(words=3, rare_words=100)
-    vocabulary = choose_vocabulary(read_texts([write(GENERAL)], [], ZH), ZH, config)
+    vocabulary = choose_vocabulary(read_texts([Source([write(GENERAL)])], [], ZH), ZH, config)
     words = list(vocabulary.texts.words)
     assert "<s> 北京 大学 在 北京 </s>" in spelled(vocabulary.texts)
-    assert vocabulary.split_counts[words.index("北京大学")] == 1
+    assert vocabulary.split_counts[0, words.index("北京大学")] == 1
     assert {"银行", "天安门"} <= set(words)
     assert {entry.word.text for entry in vocabulary.entries} == set(words) - set(RESERVED)
 
 
 @pytest.mark.parametrize(("rare_words", "added"), [(0, set()), (1, {"银行", "猫", "行"})])
 def test_the_dictionary_adds_its_first_words_and_a_word_for_each_syllable(write, rare_words, added):
-    texts = read_texts([write(GENERAL)], [], ZH)
+    texts = read_texts([Source([write(GENERAL)])], [], ZH)
     words = choose_vocabulary(texts, ZH, LmConfig(rare_words=rare_words)).texts.words
     assert set(words) & {"银行", "天安门", "猫", "行"} == added
 
@@ -89,7 +89,7 @@ def test_a_model_folder_gets_a_lexicon_for_its_language_model(tmp_path, write, c
 def test_transcripts_outweigh_general_text_within_the_size_limit(tmp_path, write):
     numbers = "".join(f"我们去北京{n * 7919 % 10**6}年\n" for n in range(3000))
     config = LmConfig(megabytes=0.012)
-    build_language([write(numbers)], ZH, tmp_path, config, [write("我们去上海\n" * 3, "own.txt")])
+    build_language([Source([write(numbers)])], ZH, tmp_path, config, [write("我们去上海\n" * 3, "own.txt")])
     lm = NgramModel.load(tmp_path / "lm")
     assert lm.score(["我们", "去", "上海"]) > lm.score(["我们", "去", "北京"])
     assert 8_000 < sum(path.stat().st_size for path in (tmp_path / "lm").iterdir()) <= 12_000
@@ -110,7 +110,7 @@ def test_a_setting_out_of_range_is_named(setting):
 
 def test_short_words_and_the_rarer_of_two_homophones_are_the_doubtful_ones(write):
     vocabulary = choose_vocabulary(
-        read_texts([write("他，他，他，她，我们")], [], ZH), ZH, LmConfig()
+        read_texts([Source([write("他，他，他，她，我们")])], [], ZH), ZH, LmConfig()
     )
     doubt = dict(zip(vocabulary.texts.words, vocabulary.doubt, strict=True))
     assert doubt["她"] > doubt["他"] > doubt["猫"] > doubt["我们"] > doubt["天安门"] > 0

@@ -7,6 +7,7 @@ import pytest
 from asr.lm import END, RESERVED, START, NgramModel, advance
 from asr.lm.adaptation import overlay
 from asr.lm.counting import as_text, count_ngrams
+from asr.lm.mixing import mix, tune_weights
 from asr.lm.packing import pack
 from asr.lm.pruning import choose_ngrams, likeliest
 from asr.lm.smoothing import kneser_ney
@@ -71,7 +72,7 @@ def test_probabilities_are_kneser_neys():
 def test_pruning_meets_each_size_and_more_room_predicts_better():
     counts, scores = counts_of(chain(0, 1500), 4), []
     for size in 1200, 1800, 3000:
-        ngrams = kneser_ney(WORDS, counts, choose_ngrams(counts, size, 6))
+        ngrams = kneser_ney(WORDS, counts, *choose_ngrams([counts], [1], size, 6))
         assert 0.9 * size < sum(array.nbytes for array in pack(ngrams, 6)[:5]) <= size
         model = NgramModel.from_ngrams(ngrams)
         np.testing.assert_allclose(totals(model), 1, atol=1e-4)
@@ -81,7 +82,7 @@ def test_pruning_meets_each_size_and_more_room_predicts_better():
 
 def test_a_size_below_the_unigrams_is_refused():
     with pytest.raises(ToneasrError, match="no room"):
-        choose_ngrams(counts_of(chain(0, 10), 2), 10, 6)
+        choose_ngrams([counts_of(chain(0, 10), 2)], [1], 10, 6)
 
 
 def test_the_likeliest_ngrams_make_a_whole_model():
@@ -105,6 +106,29 @@ def test_an_overlay_learns_the_new_text_and_keeps_the_old(general_order, own_ord
 def test_pruning_favours_the_ngrams_of_doubtful_words():
     counts = counts_of(chain(0, 1500), 3)
     doubt = np.where(np.array(WORDS) == "c", 1, 0.001).astype(np.float32)
-    plain, wary = (choose_ngrams(counts, 1000, 6, x)[2] for x in (None, doubt))
+    plain, wary = (choose_ngrams([counts], [1], 1000, 6, x)[0][2] for x in (None, doubt))
     is_c = counts[2].word == WORDS.index("c")
     assert wary[is_c].sum() > 1.5 * plain[is_c].sum()
+
+
+def backwards(seed, count):
+    return [sentence[::-1] for sentence in chain(seed, count)]
+
+
+@pytest.mark.parametrize("size", [2500, 10**6])
+def test_a_mixture_fits_its_size_and_predicts_both_kinds_of_text(size):
+    texts = [counts_of(chain(0, 1500), 3), counts_of(backwards(1, 300), 3)]
+    masks = choose_ngrams(texts, [0.5, 0.5], size, 6)
+    parts = [kneser_ney(WORDS, counts, keep) for counts, keep in zip(texts, masks, strict=True)]
+    mixed = mix(parts, [0.5, 0.5])
+    assert sum(array.nbytes for array in pack(mixed, 6)[:5]) <= size
+    np.testing.assert_allclose(totals(NgramModel.from_ngrams(mixed)), 1, atol=1e-4)
+    both = chain(2, 100) + backwards(3, 100)
+    *alone, together = (sum(map(NgramModel.from_ngrams(x).score, both)) for x in (*parts, mixed))
+    assert together > max(alone)
+
+
+def test_tuning_weights_the_text_that_dev_is_like():
+    parts = [kneser_ney(WORDS, counts_of(text, 3)) for text in (chain(0, 900), backwards(1, 300))]
+    assert tune_weights(parts, [*chain(2, 100), ["unknown"]])[0] > 0.9
+    assert tune_weights(parts, backwards(2, 100))[1] > 0.9
