@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from asr.cli.options import EncodingOption, LanguageOption, ModelOption
+from asr.cli.targets import protect_inputs
 from asr.lm.config import LmConfig
 from asr.model.folder import DEFAULT_MODEL, ModelFolder
 from lexicons.errors import ToneasrError
@@ -55,7 +56,7 @@ def build(
     from lexicons.support.textfile import read_lines
 
     config = LmConfig(order=order, words=words, rare_words=0, megabytes=megabytes)
-    language, write = get_language(lang), _writer(output)
+    language, write = get_language(lang), _writer(output, [*texts, tune_on])
     dev = list(sentences(read_lines(tune_on, encoding), language)) if tune_on else []
     if tune_on and not dev:
         raise ToneasrError(f'{tune_on}: no text that can be read as "{lang}"')
@@ -80,9 +81,10 @@ def adapt(
     from asr.lm.building import adapt_model
 
     config = LmConfig(order=order, transcript_weight=weight)
-    folder, write = ModelFolder.open(model), _writer(output)
-    base = _load(lm or folder.part("lm"), None)
-    write(adapt_model(base, texts, folder.language, config, encoding))
+    folder = ModelFolder.open(model)
+    base = lm or folder.part("lm")
+    write = _writer(output, [*texts, base])
+    write(adapt_model(_load(base, None), texts, folder.language, config, encoding))
 
 
 @app.command()
@@ -93,8 +95,9 @@ def export(
     encoding: EncodingOption = None,
 ) -> None:
     """Write a language model as an ARPA file, or an ARPA file as a folder that loads at once."""
-    write = _writer(output)
-    write(_load(lm or ModelFolder.open(model).part("lm"), encoding))
+    given = lm or ModelFolder.open(model).part("lm")
+    write = _writer(output, [given])
+    write(_load(given, encoding))
 
 
 def _load(path: Path, encoding: str | None) -> "NgramModel":
@@ -103,10 +106,11 @@ def _load(path: Path, encoding: str | None) -> "NgramModel":
     return NgramModel.load(path, encoding)
 
 
-def _writer(output: Path) -> Callable[["NgramModel"], None]:
+def _writer(output: Path, inputs: list[Path | None]) -> Callable[["NgramModel"], None]:
     """A target that can't be used is refused now, before the work."""
     from asr.lm.storage import check_target
 
+    protect_inputs([output], inputs)
     is_arpa = ".arpa" in map(str.lower, output.suffixes[-2:])
     if output.is_dir() or not is_arpa:
         check_target(output)

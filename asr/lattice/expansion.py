@@ -1,4 +1,17 @@
-"""Splitting a lattice until each syllable has one neighbour on each side, as tone models need."""
+"""Splitting a lattice until each syllable has one neighbour on each side, as tone models need.
+
+Say that 你 (ni3) and 泥 (ni2) both arrive at a node, and 好 (hao3) and 号 (hao4) both leave it.
+The tone score of 好 depends on which came before, so one arc can't hold it. The node becomes a
+grid of four, with one cell for each pair of sounds:
+
+                      hao3 leaves    hao4 leaves
+    ni3 arrives          你 好          你 号
+    ni2 arrives          泥 好          泥 号
+
+你 is copied to each cell of its row, and 好 from each cell of its column. The four paths are as
+they were, and now every arc knows the sound before it and the sound after it. 拟 (ni3) at the same
+steps would share the first row, since it sounds the same.
+"""
 
 from dataclasses import dataclass
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from asr.lattice import NO_WORD, Hypothesis, Lattice, Weights
+from tone.kernels import kernel
 
 Nodes = NDArray[np.int32]
 Scores = NDArray[np.float64]
@@ -111,13 +111,6 @@ def confidences(hypothesis: Hypothesis, weights: Weights) -> list[float]:
     return list(np.minimum.reduceat(support, lengths.cumsum() - lengths).clip(0, 1).tolist())
 
 
-def prune(lattice: Lattice, weights: Weights, beam: float) -> Lattice:
-    """Only the arcs on paths that score within `beam` of the best."""
-    arcs = lattice.arcs
-    kept = arcs.take(within_beam(arcs["source"], arcs["target"], lattice.scores(weights), beam))
-    return Lattice(renumbered(kept), lattice.syllables, lattice.words)
-
-
 def renumbered(arcs: NDArray[np.void]) -> NDArray[np.void]:
     """Close the gaps between the arcs' node numbers, in place."""
     used = np.zeros(arcs["target"].max() + 1, np.int32)
@@ -164,7 +157,7 @@ def _sweep(
     return totals, choices
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _relax(
     source: Nodes,
     target: Nodes,

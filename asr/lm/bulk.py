@@ -1,13 +1,13 @@
 """Many look-ups in one call."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from asr.lm.lookup import LmArrays, advance
+from tone.kernels import kernel
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def advance_all(
     lm: LmArrays, states: NDArray[np.int64], words: NDArray[np.int64]
 ) -> tuple[NDArray[np.float64], NDArray[np.int64]]:

@@ -8,8 +8,9 @@ before it is used as an index, so no content can make a look-up leave its arrays
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from tone.kernels import kernel, kernel_with
 
 RESERVED = ("<unk>", "<s>", "</s>")  # the first words of every model
 UNKNOWN, START, END = range(3)
@@ -34,14 +35,14 @@ class LmArrays(NamedTuple):
     start: int  # the state at the start of a sentence
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _field(records: NDArray[np.uint32], position: int, width: int) -> int:
     at = np.uint64(position >> 5)  # unsigned, which spares Numba's test for a negative index
     pair = np.int64(records[at]) | np.int64(records[at + np.uint64(1)]) << 32
     return pair >> (position & 31) & (1 << width) - 1  # type: ignore[return-value]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count_bits(bits: int) -> int:
     bits -= bits >> 1 & 0x55555555
     bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333)
@@ -49,7 +50,7 @@ def _count_bits(bits: int) -> int:
 
 
 # Without the runtime Numba counts no references to the arrays, which costs more than a look-up.
-@njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
+@kernel_with(_nrt=False)
 def advance(lm: LmArrays, state: int, word: int) -> tuple[float, int]:
     """Log P(word | state) and the next state. Equal states have equal futures."""
     arc_width = lm.word_bits + lm.prob_bits
@@ -85,7 +86,7 @@ def advance(lm: LmArrays, state: int, word: int) -> tuple[float, int]:
         history = min(_field(lm.states, record + lm.arc_bits, lm.state_bits), history - 1)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def score_words(lm: LmArrays, words: NDArray[np.int64]) -> NDArray[np.float64]:
     """The log-probability of each word of a text whose sentences each close with `END`."""
     log_probs = np.empty(len(words))

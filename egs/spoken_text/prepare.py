@@ -119,7 +119,9 @@ def main() -> None:
 
     for name, source in SOURCES.items():
         rng = random.Random(0)
-        write(name, (as_spoken(one, rng) for one in sentences(source(arguments.clones), evaluation)))
+        write(
+            name, (as_spoken(one, rng) for one in sentences(source(arguments.clones), evaluation))
+        )
     prompts = dict.fromkeys(table_sentences(arguments.data / "common-voice" / "train.tsv"))
     write("prompts", sentences(prompts, evaluation))
 

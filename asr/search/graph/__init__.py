@@ -4,18 +4,20 @@ import logging
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from asr.lattice import ARC, NO_WORD, SYLLABLE, Lattice, ranges
+from asr.lattice import ARC, NO_WORD, SYLLABLE, Lattice
 from asr.lattice.paths import renumbered
 from asr.lm import RESERVED, UNKNOWN, NgramModel
 from asr.lm.lexicon import Lexicon, starts
+from asr.search.graph.forest import Forest
 from asr.search.graph.spellings import Spellings
-from asr.search.graph.word_tree import EntryScores, WordTree, build_word_tree, joined, tree_of
+from asr.search.graph.word_tree import EntryScores, WordTree, build_word_tree, tree_of
 from asr.units import Units
 from lexicons.errors import ReadingError, ToneasrError
 from lexicons.language import Language
@@ -48,14 +50,14 @@ class Graph:
     lm: NgramModel
     spellings: Spellings
     lexicons: tuple[Lexicon, ...]
-    tree: WordTree
+    forest: Forest
 
     @classmethod
     def build(cls, lexicon: Lexicon, lm: NgramModel, units: Units, language: Language) -> "Graph":
         """Words are matched to the language model by their text, so any model will do."""
         graph = cls._planted(lexicon, _scores(lexicon, lm), Spellings(units), lm, language)
         unread = np.ones(len(lm.words), np.bool_)
-        unread[graph.tree.variants["lm_word"]] = unread[: len(RESERVED)] = False
+        unread[graph.forest.large.variants["lm_word"]] = unread[: len(RESERVED)] = False
         if not unread.any():
             return graph
         texts = [lm.words[number] for number in np.flatnonzero(unread).tolist()]
@@ -79,17 +81,22 @@ class Graph:
             # All spellings stay, so that other speech still has syllable boundaries.
             return self._planted(lexicon, scores, self.spellings, self.lm, self.language)
         graph = self._adding(lexicon, scores)
-        earlier = graph.tree.variants[: len(self.tree.variants)]
-        listed = set(lexicon.texts)
-        suspects = np.flatnonzero(np.isin(earlier["lm_word"], scores.lm_word, kind="table"))
-        earlier["prior"][[n for n in suspects.tolist() if self.text(n) in listed]] = -np.inf
+        listed, suspects = set(lexicon.texts), self.forest.having(scores.lm_word)
+        graph.forest.muted[[number for number in suspects if self.text(number) in listed]] = True
         return graph
 
     def with_copies(self, numbers: Sequence[int], boost: float) -> "Graph":
         """This graph and copies of some variants, numbered last, with that much more boost."""
-        copies = self.tree.variants.take(numbers)
+        copies = self.forest.variants(np.array(numbers, np.intp))
+        syllables = self.forest.syllables(copies)
         copies["boost"] += boost
-        return replace(self, tree=joined(self.tree, tree_of(copies, self.tree.syllables), 0))
+        copies["offset"] = starts(copies["length"])
+        return replace(self, forest=self.forest.adding(tree_of(copies, syllables)))
+
+    @cached_property
+    def tree(self) -> WordTree:
+        """A copy of all the words as one tree, for searches that compile a graph of their own."""
+        return self.forest.whole()
 
     def text(self, number: int) -> str:
         lexicon, entry = self._entry(number)
@@ -101,10 +108,8 @@ class Graph:
 
     def numbers(self, text: str) -> list[int]:
         """The variants of a word that a search can find."""
-        variants = self.tree.variants
-        alike = variants["lm_word"] == self.lm.numbers.get(text, UNKNOWN)
-        live = np.flatnonzero(alike & (variants["prior"] > -np.inf)).tolist()
-        return [number for number in live if self.text(number) == text]
+        alike = self.forest.having(np.array([self.lm.numbers.get(text, UNKNOWN)]))
+        return [number for number in alike if self.text(number) == text]
 
     def pronunciations(self) -> Iterator[Pronunciation]:
         spelled = [self.spellings.sequences[n] for n in self.tree.syllables["spelling"].tolist()]
@@ -129,11 +134,11 @@ class Graph:
             arcs[name] = found[name]
         renumbered(arcs)
         spoken = np.flatnonzero(found["word"] != NO_WORD)
-        variants = self.tree.variants.take(found["word"][spoken])
+        variants = self.forest.variants(found["word"][spoken])
         for name in "length", "lexicon", "boost":
             arcs[name][spoken] = variants[name]
         arcs["offset"] = starts(arcs["length"])
-        written = self.tree.syllables.take(ranges(variants["offset"], variants["length"]))
+        written = self.forest.syllables(variants)
         syllables = np.empty(len(written), SYLLABLE)
         syllables["first"], syllables["last"] = first, last
         for name in "text", "contour", "role":
@@ -150,15 +155,16 @@ class Graph:
         language: Language,
     ) -> "Graph":
         tree, spellings = build_word_tree(lexicon, scores, spellings, language)
-        return cls(language, lm, spellings, (lexicon,), tree)
+        return cls(language, lm, spellings, (lexicon,), Forest.of(tree))
 
     def _adding(self, lexicon: Lexicon, scores: EntryScores) -> "Graph":
-        added = self._planted(lexicon, scores, self.spellings, self.lm, self.language)
-        tree = joined(self.tree, added.tree, sum(map(len, self.lexicons)))
-        return replace(added, lexicons=(*self.lexicons, lexicon), tree=tree)
+        tree, spellings = build_word_tree(lexicon, scores, self.spellings, self.language)
+        tree.variants["entry"] += sum(map(len, self.lexicons))
+        forest = self.forest.adding(tree)
+        return replace(self, spellings=spellings, lexicons=(*self.lexicons, lexicon), forest=forest)
 
     def _entry(self, number: int) -> tuple[Lexicon, int]:
-        entry = int(self.tree.variants["entry"][number])
+        entry = self.forest.entry(number)
         for lexicon in self.lexicons:
             if entry < len(lexicon):
                 break

@@ -23,10 +23,10 @@ VARIANT = np.dtype(  # one reading of a word in one tone pattern
         ("lm_offset", "f4"),  # added to the language model's score
         ("lexicon", "f4"),
         ("boost", "f4"),
-        ("prior", "f4"),  # unigram + lm_offset + lexicon; -inf where the variant is switched off
+        ("prior", "f4"),  # unigram + lm_offset + lexicon
         ("starts", "i4"),  # its first citation tone, as a set
         ("follows", "i4"),  # the set of citation tones that may follow it
-        ("entry", "i4"),
+        ("entry", "i4"),  # counted on through all of a graph's lexicons
         ("offset", "i4"),  # into `WordTree.syllables`
         ("length", "i4"),
     ]
@@ -110,8 +110,8 @@ def _likeliest_first(groups: NDArray[np.int32], priors: NDArray[np.float32]) -> 
     return np.argsort(groups * 256.0 - priors.clip(-127, 127))
 
 
-def joined(first: WordTree, second: WordTree, first_entries: int) -> WordTree:
-    """Two trees side by side in new arrays. The second's entries are numbered after the first's."""
+def joined(first: WordTree, second: WordTree) -> WordTree:
+    """Two trees side by side in new arrays."""
     roots = np.concatenate([first.roots, second.roots + len(first.nodes)])
     both = WordTree(roots, *map(_concatenated, first[1:], second[1:]))
     nodes, variants = both.nodes[len(first.nodes) :], both.variants[len(first.variants) :]
@@ -119,7 +119,6 @@ def joined(first: WordTree, second: WordTree, first_entries: int) -> WordTree:
         nodes[f"edge_{side}"] += len(first.nodes)
         nodes[f"variant_{side}"] += len(first.variants)
     both.edges["child"][len(first.nodes) :] += len(first.nodes)
-    variants["entry"] += first_entries
     variants["offset"] += len(first.syllables)
     return both
 

@@ -3,11 +3,12 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from tone.kernels import kernel_with
+
 # Kernels allocate nothing, so Numba can leave out its costly counting of references.
-kernel = njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
+kernel = kernel_with(_nrt=False)
 Records = Any  # a record array inside a kernel
 
 BINS = 64

@@ -63,7 +63,7 @@ def explain(
         boost, outcome = push / pushing.boost, Outcome.PRUNED
         search = NativeSearch(graph.with_copies(numbers, boost), _WIDE)
         lattice = rescore(search([log_probs], pushing)[0])
-        arcs = np.flatnonzero(lattice.arcs["word"] >= len(graph.tree.variants))
+        arcs = np.flatnonzero(lattice.arcs["word"] >= len(graph.forest))
         lattice.arcs["boost"][arcs] -= boost
     if not len(arcs):
         return Explanation(Outcome.UNHEARD)

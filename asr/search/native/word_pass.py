@@ -3,6 +3,17 @@
 A token is part of a word, from one boundary to another. It has no history, so the tree is walked
 once for all of them. Only where a token ends a word is it joined to each history at its first
 boundary, and the language model asked.
+
+Say that the first pass found ni3 from row 0 to row 3, hao3 and hao4 from 3 to 6, and no more.
+
+    boundary 0   One history, the start of a sentence. A token is put at the tree's root.
+    boundary 3   `_extend` moves that token over ni3. `_end_words` finds 你 and 拟 at its node,
+                 and scores each after the history at 0. Each gives an arc, and a history at 3.
+                 The token stays, since longer words start so, and a new one is put at the root.
+    boundary 6   The old token moves over hao3 and ends 你好, after the history at 0. The new one
+                 moves over hao3 and over hao4, and ends 好 and 号, each after both histories at 3.
+
+Arcs that leave the language model in the same state share a history, which is a lattice node.
 """
 
 from typing import NamedTuple
@@ -12,6 +23,7 @@ from numpy.typing import NDArray
 
 from asr.lattice import NO_WORD, Weights
 from asr.lm import END, LmArrays, advance
+from asr.search.graph import Graph
 from asr.search.graph.word_tree import ALL_TONES, PAUSE, WordTree
 from asr.search.native.beams import BINS, Beams, Records, kernel, rank
 from asr.search.native.segments import NEVER, Segments
@@ -20,6 +32,7 @@ TOKEN = np.dtype(
     [
         ("score", "f4"),  # after the best history, with the look-ahead
         ("acoustic", "f4"),
+        ("tree", "i4"),  # 0 for the large one, and 1 for the small
         ("node", "i4"),
         ("origin", "i4"),  # the row at which the word starts
         ("previous", "i4"),  # the token that is a syllable shorter
@@ -50,6 +63,7 @@ _HISTORY = np.dtype(
     [
         ("score", "f4"),
         ("waited", "f4"),  # the acoustic score of the blanks since its lattice node
+        ("owed", "f4"),  # the language model's score for a sentence that has ended since then
         ("node", "i4"),
         ("word", "i4"),  # on the best arc into that node
         ("state", "i4"),
@@ -59,6 +73,7 @@ _HISTORY = np.dtype(
 )
 _ANSWER = np.dtype([("question", "i8"), ("log_prob", "f4"), ("state", "i4")])
 _SLOTS = 16384  # in the tables of repeated candidates and look-ups. A clash only costs time
+_BREAKING = 8  # the histories that may end their sentence at one pause
 
 
 class _Scales(NamedTuple):
@@ -69,11 +84,18 @@ class _Scales(NamedTuple):
     syllable: float
 
 
+class _Words(NamedTuple):
+    trees: tuple[WordTree, WordTree]
+    muted: NDArray[np.bool_]
+    lm: LmArrays
+
+
 class _State(NamedTuple):
     tokens: Records
     token_ends: NDArray[np.int32]  # row r has tokens[token_ends[r] : token_ends[r + 1]]
     histories: Records  # (rows + 1, beams.histories), best first
     history_counts: NDArray[np.int32]
+    broken: Records  # histories whose sentence has just ended
     arcs: Records
     new_tokens: Records
     new_arcs: Records
@@ -86,19 +108,25 @@ class _State(NamedTuple):
 
 def find_words(
     blanks: NDArray[np.float32],
+    breaks: NDArray[np.float32],
     segments: Segments,
-    tree: WordTree,
-    lm: LmArrays,
+    graph: Graph,
     weights: Weights,
     beams: Beams,
 ) -> tuple[NDArray[np.void], NDArray[np.void]]:
-    """Arcs in an order that a forward pass can follow, dead ends included, and their tokens."""
-    rows = len(blanks) + 1
+    """Arcs in an order that a forward pass can follow, dead ends included, and their tokens.
+
+    For each row, `blanks` has the blank's score, and `breaks` what ending a sentence there gains.
+    """
+    rows, forest = len(blanks) + 1, graph.forest
+    words = _Words((forest.large, forest.small), forest.muted, graph.lm.arrays)
+    roots = len(forest.large.roots) + len(forest.small.roots)
     state = _State(
-        np.empty(rows * (beams.tokens + len(tree.roots)), TOKEN),
+        np.empty(rows * (beams.tokens + roots), TOKEN),
         np.zeros(rows + 1, np.int32),
         np.zeros((rows, beams.histories), _HISTORY),
         np.zeros(rows, np.int32),
+        np.empty(_BREAKING, _HISTORY),
         np.empty(rows * beams.arcs + beams.histories, FOUND),
         np.empty(16 * beams.tokens, TOKEN),
         np.empty(16 * beams.arcs, FOUND),
@@ -109,7 +137,8 @@ def find_words(
         np.empty(BINS + 1, np.int32),
     )
     scales = _Scales._make(float(getattr(weights, name)) for name in _Scales._fields)
-    return state.arcs[: _search(blanks, segments, tree, lm, scales, beams, state)], state.tokens
+    count = _search(blanks, breaks, segments, words, scales, beams, state)
+    return state.arcs[:count], state.tokens
 
 
 @kernel
@@ -117,15 +146,13 @@ def _extend(
     end: int,
     width: float,
     segments: Segments,
-    tree: WordTree,
+    words: _Words,
     scales: _Scales,
     beams: Beams,
     state: _State,
 ) -> int:
     """Lengthen earlier tokens by each segment that ends here. Returns how many are kept."""
     items: Records = segments.items
-    nodes: Records = tree.nodes
-    edges: Records = tree.edges
     reaches, likeliest, best = min(beams.span, end), 0, NEVER
     for reach in range(reaches):
         start = end - reach - 1
@@ -148,6 +175,9 @@ def _extend(
             token = state.tokens[number]
             if token.score + scales.syllable + ceiling < best - width:
                 continue
+            tree = words.trees[1] if token.tree else words.trees[0]
+            nodes: Records = tree.nodes
+            edges: Records = tree.edges
             node = nodes[token.node]
             boost = scales.boost * node.boost
             behind = token.score + scales.syllable - scales.lm * node.prior - boost
@@ -166,7 +196,7 @@ def _extend(
                     new = state.new_tokens[state.seen[slot] if state.seen[slot] < count else 0]
                     score = plain + (scales.boost * nodes[child].boost if boost else 0.0)
                     same = new.node == child and new.origin == token.origin
-                    if count and same and new.tail == segment.tail:
+                    if count and same and new.tree == token.tree and new.tail == segment.tail:
                         if score <= new.score:
                             continue
                     elif count < len(state.new_tokens):
@@ -177,6 +207,7 @@ def _extend(
                     new.score, new.acoustic = score, token.acoustic + segment.score
                     new.node, new.origin, new.previous = child, token.origin, number
                     new.first, new.last, new.tail = start, segment.last, segment.tail
+                    new.tree = token.tree
                     new.head = token.head if token.head else segment.head
         for i in range(begin, begin + size):
             state.spelled[items[i].spelling] = -1
@@ -192,22 +223,21 @@ def _end_words(
     end: int,
     best: float,
     width: float,
-    tree: WordTree,
-    lm: LmArrays,
+    words: _Words,
     scales: _Scales,
     beams: Beams,
     state: _State,
 ) -> tuple[int, float]:
     """Fill `new_arcs` with the words that end here. Returns how many, and the best score."""
-    nodes: Records = tree.nodes
-    variants: Records = tree.variants
-    count, last = 0, end == len(state.histories) - 1
+    lm, count, last = words.lm, 0, end == len(state.histories) - 1
     for number in range(state.token_ends[end], state.token_ends[end + 1]):
         token = state.tokens[number]
-        node, histories = nodes[token.node], state.histories[token.origin]
-        for word in range(node.variant_begin, node.variant_end):
-            variant = variants[word]
-            if variant.prior < NEVER or (last and not variant.follows & PAUSE):
+        tree = words.trees[1] if token.tree else words.trees[0]
+        variants: Records = tree.variants
+        node, histories = tree.nodes[token.node], state.histories[token.origin]
+        for place in range(node.variant_begin, node.variant_end):
+            variant, word = variants[place], place + token.tree * len(words.trees[0].variants)
+            if words.muted[word] or (last and not variant.follows & PAUSE):
                 continue
             spoken = token.acoustic + scales.syllable * variant.length + scales.word
             hope = spoken + scales.lm * (variant.prior + beams.margin)
@@ -229,8 +259,7 @@ def _end_words(
                     answer.question = np.int64(history.state + 1) << 32 | variant.lm_word
                     answer.log_prob, answer.state = advance(lm, history.state, variant.lm_word)
                 log_prob, following = answer.log_prob + variant.lm_offset, answer.state
-                gain = own + scales.lm * log_prob + history.waited
-                score = history.score - history.waited + gain
+                score = history.score + own + scales.lm * log_prob
                 if score < best - width:
                     continue
                 # The same word after the same history, with another boundary between the two.
@@ -245,7 +274,8 @@ def _end_words(
                     count += 1
                 else:
                     continue
-                new.score, new.gain, new.lm = score, gain, log_prob
+                new.score, new.lm = score, log_prob + history.owed
+                new.gain = own + scales.lm * new.lm + history.waited
                 best = max(best, new.score)
                 new.acoustic, new.source = token.acoustic + history.waited, history.node
                 new.word, new.token = word, number
@@ -265,17 +295,51 @@ def _rival(histories: Records, count: int, state: int, follows: int, tail: int) 
 
 
 @kernel
+def _make_room(histories: Records, count: int, score: float) -> int:
+    """Move worse histories down, the last off the end if need be. Returns the free place, or -1."""
+    place = min(count, len(histories) - 1)
+    if place < count and score <= histories[place].score:
+        return -1
+    while place and histories[place - 1].score < score:
+        histories[place] = histories[place - 1]
+        place -= 1
+    return place
+
+
+@kernel
+def _break_sentences(
+    histories: Records, count: int, gain: float, lm: LmArrays, scales: _Scales, state: _State
+) -> int:
+    """Let the best histories also go on as a new sentence. Returns how many there are now."""
+    ended = 0
+    for h in range(min(count, _BREAKING)):
+        if histories[h].state != lm.start and histories[h].follows & PAUSE:
+            state.broken[ended] = histories[h]
+            new, ended = state.broken[ended], ended + 1
+            log_prob = min(advance(lm, new.state, np.int32(END))[0] + gain, 0.0)
+            new.score, new.owed = new.score + scales.lm * log_prob, new.owed + log_prob
+            new.state = lm.start
+    size = np.int64(count)
+    for i in range(ended):
+        place = _make_room(histories, size, state.broken[i].score)
+        if place >= 0:
+            histories[place] = state.broken[i]
+            size += size < len(histories)
+    return int(size)
+
+
+@kernel
 def _search(
     blanks: NDArray[np.float32],
+    breaks: NDArray[np.float32],
     segments: Segments,
-    tree: WordTree,
-    lm: LmArrays,
+    words: _Words,
     scales: _Scales,
     beams: Beams,
     state: _State,
 ) -> int:
     """Returns the number of arcs."""
-    total, arcs, node_count = len(blanks), state.arcs, 1
+    lm, total, arcs, node_count = words.lm, len(blanks), state.arcs, 1
     opener = state.histories[0, 0]
     opener.state, opener.follows, opener.word = lm.start, ALL_TONES, NO_WORD
     state.history_counts[0] = 1
@@ -288,12 +352,12 @@ def _search(
             if slack >= beams.token:
                 continue
             share = 1 - slack / beams.token
-            size = _extend(end, beams.token * share, segments, tree, scales, beams, state)
+            size = _extend(end, beams.token * share, segments, words, scales, beams, state)
             state.token_ends[end + 1] += size
             width = beams.history * share
             earlier = state.histories[previous]
             best = earlier[0].score + waited
-            found, best = _end_words(end, best, width, tree, lm, scales, beams, state)
+            found, best = _end_words(end, best, width, words, scales, beams, state)
             kept = arcs[used : used + beams.arcs]
             count = np.int64(0)
             for i in range(rank(state.new_arcs, found, best, width, kept, state.bins)):
@@ -317,24 +381,23 @@ def _search(
                 covered = h < count and old.node and histories[h].score > score - 1e-3
                 if covered or score < best - width:
                     continue
-                if count == len(histories):
-                    if score <= histories[count - 1].score:
-                        continue
-                    count -= 1
-                h, count = count, count + 1
-                while h and histories[h - 1].score < score:
-                    histories[h] = histories[h - 1]
-                    h -= 1
-                histories[h] = old
-                histories[h].score, histories[h].tail = score, 0
-                histories[h].waited += waited
+                h = _make_room(histories, count, score)
+                if h >= 0:
+                    histories[h] = old
+                    count += count < len(histories)
+                    histories[h].score, histories[h].tail = score, 0
+                    histories[h].waited += waited
+            if breaks[end - 1] > NEVER / 2:
+                count = _break_sentences(histories, count, breaks[end - 1], lm, scales, state)
             state.history_counts[end], previous, waited = count, end, 0.0
-        for root in range(len(tree.roots)):
-            token, node = state.tokens[state.token_ends[end + 1]], tree.nodes[tree.roots[root]]
-            token.score = histories[0].score + scales.lm * node.prior + scales.boost * node.boost
-            token.node, token.origin = tree.roots[root], end
-            token.acoustic, token.head, token.tail = 0, 0, 0
-            state.token_ends[end + 1] += 1
+        for number, tree in enumerate(words.trees):
+            for root in tree.roots:
+                token, node = state.tokens[state.token_ends[end + 1]], tree.nodes[root]
+                ahead = scales.lm * node.prior + scales.boost * node.boost
+                token.score, token.origin = histories[0].score + ahead, end
+                token.tree, token.node = number, root
+                token.acoustic, token.head, token.tail = 0, 0, 0
+                state.token_ends[end + 1] += 1
 
     histories, count = state.histories[total], state.history_counts[total]
     whole = False  # if no history may stand before a pause, the clip was cut and any will do
@@ -345,10 +408,8 @@ def _search(
         if history.follows & PAUSE or not whole:
             arc = arcs[used]
             arc.source, arc.target, arc.word, arc.token = history.node, node_count, NO_WORD, 0
-            arc.acoustic, arc.lm = (
-                history.waited,
-                advance(lm, history.state, np.int32(END))[0],
-            )
+            arc.acoustic = history.waited
+            arc.lm = advance(lm, history.state, np.int32(END))[0] + history.owed
             arc.gain = arc.acoustic + scales.lm * arc.lm
             used += 1
     return int(used)

@@ -6,7 +6,7 @@ import pytest
 from asr.lattice import ARC, NO_WORD, SYLLABLE, Lattice, Weights
 from asr.lattice.expansion import expand
 from asr.lattice.oracle import oracle_errors
-from asr.lattice.paths import best_path, best_ways, confidences, nbest, posteriors, prune
+from asr.lattice.paths import best_path, best_ways, confidences, nbest, posteriors, renumbered, within_beam
 from asr.scoring.edits import align
 from lexicons.errors import ModelError
 
@@ -114,8 +114,14 @@ def test_confidence_counts_rival_texts_and_not_rival_word_breaks():
 def test_pruning_keeps_every_path_within_the_beam(lattice):
     every = scored_texts(lattice)
     close = [pair for pair in every if pair[0] > every[0][0] - 1.5]
-    assert scored_texts(prune(lattice, WEIGHTS, 1.5))[: len(close)] == close
-    assert scored_texts(prune(lattice, WEIGHTS, 0)) == every[:1]
+
+    def pruned(beam):
+        arcs = lattice.arcs
+        kept = within_beam(arcs["source"], arcs["target"], lattice.scores(WEIGHTS), beam)
+        return scored_texts(Lattice(renumbered(arcs[kept]), lattice.syllables, lattice.words))
+
+    assert pruned(1.5)[: len(close)] == close
+    assert pruned(0) == every[:1]
 
 
 @pytest.mark.parametrize("reference", ["", "b", "abxab", "bbbaaab"])

@@ -89,7 +89,9 @@ def test_a_model_folder_gets_a_lexicon_for_its_language_model(tmp_path, write, c
 def test_transcripts_outweigh_general_text_within_the_size_limit(tmp_path, write):
     numbers = "".join(f"我们去北京{n * 7919 % 10**6}年\n" for n in range(3000))
     config = LmConfig(megabytes=0.012)
-    build_language([Source([write(numbers)])], ZH, tmp_path, config, [write("我们去上海\n" * 3, "own.txt")])
+    build_language(
+        [Source([write(numbers)])], ZH, tmp_path, config, [write("我们去上海\n" * 3, "own.txt")]
+    )
     lm = NgramModel.load(tmp_path / "lm")
     assert lm.score(["我们", "去", "上海"]) > lm.score(["我们", "去", "北京"])
     assert 8_000 < sum(path.stat().st_size for path in (tmp_path / "lm").iterdir()) <= 12_000
