@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 _HEADER_BYTES = 2000  # lm.json, and the headers of the arrays
 _OWN_SHARE = 0.5  # the most of the size limit that goes to the in-domain text
+_FOREIGN_LOG_PROB = -12.0  # at least. So few words gain so little that no other need pay for it
 
 
 def build_language(
@@ -71,6 +72,8 @@ def estimate_model(
     ngrams = mix(pruned(shares), shares)
     if upper is not None:
         ngrams = overlay(ngrams, upper, config.transcript_weight)
+    unigrams = ngrams.levels[0].log_prob
+    unigrams[vocabulary.foreign] = unigrams[vocabulary.foreign].clip(_FOREIGN_LOG_PROB)
     log.info("kept %s", ", ".join(f"{len(x):,} {n}-grams" for n, x in enumerate(ngrams.levels, 1)))
     return NgramModel.from_ngrams(ngrams, config.bits)
 

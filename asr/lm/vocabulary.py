@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 _MOST_TIMES = 20  # what an occurrence in a small or in-domain text counts for, in choosing words
 _MISHEARD = 0.35  # for each syllable, since a long word has few near neighbours
 _NEXT_READING = 0.2  # its odds against the one before, where the dictionary gives no shares
+_FOREIGN = "eng"  # the part of speech of a dictionary's foreign words, such as WiFi
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,7 @@ class Vocabulary:
     split_counts: Indices  # (general texts + 1, words): how often a word was there but was split
     doubt: NDArray[np.float32]  # how much each word needs its context to be recognised
     entries: Sequence[Entry]  # the readings of the words
+    foreign: Indices  # the dictionary's foreign words, which people say more than they write
 
 
 def choose_vocabulary(texts: Texts, language: Language, config: LmConfig) -> Vocabulary:
@@ -52,8 +54,10 @@ def choose_vocabulary(texts: Texts, language: Language, config: LmConfig) -> Voc
     readings = _readings(language.vocabulary() if config.rare_words else (), counts, language)
     lone = {text for text, entries in readings.items() if len(entries[0].word.syllables) == 1}
     seen = [text for text in counts if text in readings]
-    longer = [text for text in seen if text not in lone]
-    common = [text for text in seen if text in lone] + longer[: config.words]
+    foreign = {text: None for text, entries in readings.items() if entries[0].word.pos == _FOREIGN}
+    whole = lone | foreign.keys()
+    longer = [text for text in seen if text not in whole]
+    common = [text for text in seen if text in whole] + longer[: config.words]
 
     total = sum(counts.values())
     log_probs = dict.fromkeys(lone, -math.log(2 * total))
@@ -64,7 +68,7 @@ def choose_vocabulary(texts: Texts, language: Language, config: LmConfig) -> Voc
         pieces[text] = split_word(syllables, log_probs, language) or [text]
     in_text = dict.fromkeys(piece for parts in pieces.values() for piece in parts)
     rare = [text for text in dict.fromkeys([*longer, *readings]) if text not in in_text]
-    words = in_text | dict.fromkeys(rare[: config.rare_words])
+    words = in_text | foreign | dict.fromkeys(rare[: config.rare_words])
     words |= dict.fromkeys(_unspelled(words, readings))
 
     # Low numbers take fewer bits. Homophones are looked up together, and so share cache lines.
@@ -75,7 +79,8 @@ def choose_vocabulary(texts: Texts, language: Language, config: LmConfig) -> Voc
     split = occurrences[:, [places.get(text, 0) for text in chosen]] * was_split
     entries = [entry for text in chosen[len(RESERVED) :] for entry in readings[text]]
     texts = rewritten(texts, pieces, chosen)
-    return Vocabulary(texts, split, _doubt(texts, readings), entries)
+    numbers = np.flatnonzero([text in foreign for text in chosen])
+    return Vocabulary(texts, split, _doubt(texts, readings), entries, numbers)
 
 
 def split_word(

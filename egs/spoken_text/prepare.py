@@ -62,6 +62,11 @@ SOURCES: dict[str, Callable[[Path], Iterator[str]]] = {
 }
 
 
+def simplified(text: str) -> str:
+    """As the mainland writes it."""
+    return fold(text).replace("妳", "你").replace("甚么", "什么")
+
+
 def table_sentences(path: Path) -> list[str]:
     header, *rows = (line.rstrip("\n").split("\t") for line in read_lines(path))
     column = header.index("sentence" if "sentence" in header else "text")
@@ -72,7 +77,7 @@ class Evaluation:
     """The sentences that models are tuned and tested on."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        folded = [fold(text) for text in texts]
+        folded = [simplified(text) for text in texts]
         parts = (part for text in folded for part in (text, *_SENTENCE_END.split(text)))
         self._whole = {han for part in parts if len(han := _NOT_HAN.sub("", part)) >= SHORTEST_COPY}
         self._runs = {run for han in self._whole for run in _runs(han)}
@@ -89,7 +94,7 @@ def sentences(passages: Iterable[str], evaluation: Evaluation) -> Iterator[str]:
     """Simplified sentences that are mostly Chinese, and that no evaluation set has."""
     repeats: dict[str, int] = {}
     for passage in passages:
-        for sentence in _SENTENCE_END.split(fold(_ASIDE.sub("", passage)).replace("妳", "你")):
+        for sentence in _SENTENCE_END.split(simplified(_ASIDE.sub("", passage))):
             han = _NOT_HAN.sub("", sentence)
             if 2 * len(han) <= len(sentence):
                 continue
@@ -122,6 +127,7 @@ def main() -> None:
         write(
             name, (as_spoken(one, rng) for one in sentences(source(arguments.clones), evaluation))
         )
+    write("tatoeba", sentences(read_lines(arguments.data / "text" / "tatoeba.txt.xz"), evaluation))
     prompts = dict.fromkeys(table_sentences(arguments.data / "common-voice" / "train.tsv"))
     write("prompts", sentences(prompts, evaluation))
 

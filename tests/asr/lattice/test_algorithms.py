@@ -6,7 +6,15 @@ import pytest
 from asr.lattice import ARC, NO_WORD, SYLLABLE, Lattice, Weights
 from asr.lattice.expansion import expand
 from asr.lattice.oracle import oracle_errors
-from asr.lattice.paths import best_path, best_ways, confidences, nbest, posteriors, renumbered, within_beam
+from asr.lattice.paths import (
+    best_path,
+    best_ways,
+    confidences,
+    nbest,
+    posteriors,
+    renumbered,
+    within_beam,
+)
 from asr.scoring.edits import align
 from lexicons.errors import ModelError
 
