@@ -11,7 +11,7 @@ from lexicons.support.textfile import read_lines
 from lexicons.tibetan import sources
 from lexicons.tibetan.dictionary import COLUMNS, Dictionary, Row, bundled, edited_readings, spelled
 from lexicons.tibetan.evidence import LONGEST_ENTRY, RAREST_READING, Evidence, Sources
-from lexicons.tibetan.grammar import Analysis, analysis, enclitics, tags_of
+from lexicons.tibetan.grammar import AFFIXING, Analysis, analysis, enclitics, is_function, tags_of
 from lexicons.tibetan.scanning import all_tokens, clauses
 from lexicons.tibetan.script import TSHEG
 from lexicons.tibetan.segmenter import Segmenter
@@ -19,6 +19,8 @@ from lexicons.tibetan.units import structured
 
 PREFAB_COUNT = 2  # times that the text must have a prefab
 _VERBAL_USES = 0.06  # of a typical verb's occurrences, the share that `Evidence.verbal` counts
+_ADJECTIVE_PRIOR = 2.5  # tags that a word in po needs to be anything else; a word list gives 2
+_DOUBTFUL_CASE = 0.7  # a case particle's share of its spelling
 _NOMINAL = ("NOUN", "PROPN", "ADJ")
 
 
@@ -108,13 +110,22 @@ def _readings(key: str, evidence: Evidence, shorter: Dictionary) -> list[Analysi
             analysis(pair, other, 1 - verbal),
         ]
         return sorted((r for r in readings if r.share > RAREST_READING), key=lambda r: -r.share)
+    if "adjectival" in tags_of(spellings[1].wylie, "") and pos in ("NOUN", "VERB", "ADJ"):
+        return [analysis(pair, next(iter(evidence.shares(key, {"ADJ": _ADJECTIVE_PRIOR}))))]
     if pos in _NOMINAL and tags:
         return [analysis(pair, pos)]
-    if built.source not in ("word", "affixation", "agent-noun"):
+    if built.source not in ("word", "agent-noun", *AFFIXING):
         return [built]
-    leaning = built.units[-1].kind == "se0"
-    pos = pos if tags else "ADV" if leaning else "NOUN"
-    return [analysis(built.units if leaning else pair, pos)]
+    if built.units[-1].kind != "se0" or _is_compound(key, evidence, verb[0]):
+        return [analysis(pair, pos if tags else "NOUN")]
+    return [analysis(built.units, pos if tags or pos == "VERB" else "ADV")]
+
+
+def _is_compound(key: str, evidence: Evidence, first: Analysis) -> bool:
+    """Whether a headword is two nouns, though the second is also a case: zhing las, "farm work"."""
+    second = enclitics().get(spelled(key)[1].wylie)
+    doubtful = second is not None and second.pos == "ADP" and second.share < _DOUBTFUL_CASE
+    return doubtful and key in evidence.listed and not is_function(first.pos)
 
 
 def _corrected(shares: dict[str, float], key: str, evidence: Evidence) -> dict[str, float]:

@@ -11,6 +11,7 @@ from lexicons.tibetan.units import Unit, unit
 
 Tags = frozenset[str]
 EDGE: Tags = frozenset({"edge"})
+AFFIXING = ("adjective", "affixation")  # the joins that make new words
 _HOSTS = frozenset({"VERB", "ADJ"})
 
 
@@ -109,7 +110,8 @@ def parsed(lexemes: Sequence[Lexeme], whole: bool = True) -> list[Analysis]:
         word = lexeme.readings[0]
         previous = done[-1] if done else None
         if len(lexeme.readings) > 1:
-            if lexeme.enclitic and _leans(lexeme.enclitic, previous, index + 1 == len(lexemes)):
+            following = ahead[index] if index + 1 < len(lexemes) else EDGE
+            if lexeme.enclitic and _leans(lexeme.enclitic, previous, following):
                 word = lexeme.readings[-1]
             else:
                 behind = previous.tags if previous else edge
@@ -131,12 +133,15 @@ def _with_prefabs(words: list[Analysis]) -> list[Analysis]:
     return done
 
 
-def _leans(enclitic: Enclitic, host: Analysis | None, last: bool) -> bool:
+def _leans(enclitic: Enclitic, host: Analysis | None, following: Tags) -> bool:
     if host is None or "genitive" in host.tags:
         return False
-    if ("end" in enclitic.where and not last) or (
-        "verb" in enclitic.where and _HOSTS.isdisjoint(host.tags)
-    ):
+    holds = {
+        "end": following == EDGE,
+        "verb": not _HOSTS.isdisjoint(host.tags),
+        "uncased": "case" not in following,
+    }
+    if not all(map(holds.get, enclitic.where)):
         return False
     if not enclitic.after or not host.units:
         return True
@@ -158,6 +163,16 @@ def _fitting(kind: str, side: str, tags: Tags) -> int:
 def _preferences(after: Tags, before: Tags, then: Tags) -> int:
     fitting = _fitting("homographs", "after", after) & _fitting("homographs", "before", before)
     return fitting & _fitting("homographs", "then", then)
+
+
+@lru_cache(maxsize=1 << 16)
+def split_cost(last: Tags, before: Tags, then: Tags) -> float:
+    """What a longer word pays to keep its last syllable from the two that follow."""
+    sides = {"last": last, "before": before, "then": then}
+    for rule in settings("grammar")["splits"]:
+        if all(_matches(rule.get(side), tags) for side, tags in sides.items()):
+            return float(rule["cost"])
+    return 0.0
 
 
 @lru_cache(maxsize=1 << 16)

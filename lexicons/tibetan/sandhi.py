@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lexicons.tibetan.grammar import joins, sandhi_sides, tags_of
+from lexicons.tibetan.grammar import AFFIXING, joins, sandhi_sides, tags_of
 from lexicons.tibetan.rules import settings
 from lexicons.tibetan.sounds import pair_tones, register_of
 from lexicons.tibetan.units import FIRST, SECOND, opening_contour
@@ -20,7 +20,7 @@ def variants(word: Word) -> list[Variant]:
     if len(own) == 1:
         (syllable,) = word.syllables
         for side, rule in sandhi_sides(tags_of(syllable.base, word.pos)):
-            if rule["name"] == "affixation":
+            if rule["name"] in AFFIXING:
                 continue
             borrowed = (rule.get("register") == "second") == (side == "left")
             for register in ("high", "low") if borrowed else (register_of(syllable.citation),):

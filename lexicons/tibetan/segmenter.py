@@ -6,7 +6,17 @@ from dataclasses import replace
 from functools import cache, lru_cache
 
 from lexicons.tibetan.dictionary import UNKNOWN_COST, Dictionary, Step, beginnings, bundled
-from lexicons.tibetan.grammar import Analysis, Lexeme, analysis, enclitics, is_function, parsed
+from lexicons.tibetan.grammar import (
+    EDGE,
+    Analysis,
+    Lexeme,
+    Tags,
+    analysis,
+    enclitics,
+    is_function,
+    parsed,
+    split_cost,
+)
 from lexicons.tibetan.numbers import number_words
 from lexicons.tibetan.scanning import Token, key_of, spellings_of
 from lexicons.tibetan.script import TSHEG
@@ -27,6 +37,7 @@ class Segmenter:
         self._dictionary = dictionary
         self._own = own or {}
         self._openings: dict[str, tuple[float, str, bool, str]] = {}
+        self._tags: dict[str, Tags] = {}
         self._steps: dict[str, Step] = {}
         longer = beginnings(self._own)
         for key in {*longer, *self._own}:
@@ -86,8 +97,7 @@ class Segmenter:
                 units.append(unit("se0", own.spellings))
             else:
                 units.append(own)
-        verbal = words[-1].pos == "VERB" and units[-1].kind != "se2"
-        return analysis(units, "VERB" if verbal else "NOUN")
+        return analysis(units, _head_pos(words, units))
 
     def _lexemes(self, tokens: Sequence[Token], longest: int = 0) -> list[Lexeme]:
         """The cheapest way to cover the tokens with words of at most `longest` syllables."""
@@ -112,6 +122,8 @@ class Segmenter:
                 if key not in steps and key not in user_steps:
                     break
                 cost, before = user_steps.get(key) or steps.get(key) or self._dictionary.step(key)
+                if so_far + cost < best[end] and end < count and key not in self._own:
+                    cost += split_cost(*map(self._tags_of, [*tokens[end - 1 : end + 2], None][:3]))
                 if so_far + cost < best[end]:
                     best[end], back[end] = so_far + cost, (start, key, False)
         found: list[Lexeme] = []
@@ -123,6 +135,16 @@ class Segmenter:
             found += parts[::-1]
             count = start
         return found[::-1]
+
+    def _tags_of(self, token: Token | None) -> Tags:
+        """Those of a syllable's commonest reading as a word."""
+        if token is None or token.spelling is None:
+            return EDGE
+        if token.key not in self._tags:
+            self._tags[token.key] = (
+                self._readings(token.key, token.spelling, False)[0].readings[0].tags
+            )
+        return self._tags[token.key]
 
     def _step(self, key: str) -> Step:
         return self._steps.get(key) or self._dictionary.step(key)
@@ -161,6 +183,16 @@ def bundled_segmenter() -> Segmenter:
 
 def _paired(first: Unit, second: Unit) -> Unit:
     return unit("se2", first.spellings + second.spellings)
+
+
+def _head_pos(words: Sequence[Analysis], units: Sequence[Unit]) -> str:
+    """The part of speech of a longer word with these `units`, from the `words` inside it."""
+    if "adjectival" in words[-1].tags:
+        return "ADJ"
+    head = next((word for word in words[::-1] if word.units[0].kind != "se0"), words[0])
+    last = next(own for own in units[::-1] if own.kind != "se0")
+    compounded = last.kind == "se2" and (last not in head.units or head.source == "word")
+    return "VERB" if "VERB" in head.tags and not compounded else "NOUN"
 
 
 def _stands_alone(word: Analysis, words: Sequence[Analysis]) -> bool:
