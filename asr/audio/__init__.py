@@ -118,9 +118,11 @@ def _seekable(name: str) -> Iterator[Path]:
     if name != STDIN and not os.path.exists(name):  # noqa: PTH110 - Path.exists raises on odd names
         raise AudioError("no such file")
     if name != STDIN and path.is_dir():
-        if not os.access(path, os.R_OK | os.X_OK):
-            raise AudioError("a folder that can't be listed: permission denied")
-        raise AudioError("a folder with no recordings in it" if not audio_in(path) else "a folder")
+        faults: list[OSError] = []
+        found = audio_in(path, faults.append)
+        if faults:
+            raise AudioError(f"a folder that can't be listed: {faults[0].strerror}")
+        raise AudioError("a folder" if found else "a folder with no recordings in it")
     if name != STDIN and not path.is_fifo():
         yield path
         return

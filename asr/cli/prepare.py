@@ -12,8 +12,6 @@ from asr.corpora.config import CorpusConfig, Source
 
 logger = logging.getLogger(__name__)
 
-CAUSES_SHOWN = 20
-
 
 def prepare(
     output_dir: Annotated[Path, Option("--output-dir", "-o", help="The prepared corpus's folder.")],
@@ -39,6 +37,7 @@ def prepare(
     encoding: EncodingOption = None,
 ) -> None:
     """Check corpora, list what is dropped and why, and split them by speaker."""
+    from asr.corpora.preparation import CAUSES_SHOWN
     from asr.corpora.preparation import prepare as prepare_corpus
     from lexicons.support.textfile import read_lines
 

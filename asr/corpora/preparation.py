@@ -27,6 +27,7 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 EVALUATION = ("dev", "test")
+CAUSES_SHOWN = 20
 REPORT_EVERY = 20_000  # clips
 
 
@@ -66,7 +67,7 @@ def _check_target(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise CorpusError(f"{folder}: is a file, not a folder")
     if not (folder / "corpus.json").exists():
-        for path in (folder / f"{split}.jsonl" for split in SPLITS):
+        for path in folder / "dropped.txt", *(folder / f"{split}.jsonl" for split in SPLITS):
             if path.exists():
                 raise CorpusError(f"{path}: exists and is not ours: choose another output folder")
 
@@ -123,7 +124,8 @@ def _read(source: Source, dropped: list[Dropped]) -> list[_Item]:
 def _reporting(clips: Sequence[T], verb: str) -> Iterator[T]:
     for number, clip in enumerate(clips, 1):
         yield clip
-        if number % REPORT_EVERY == 0:
+        if number % CAUSES_SHOWN = 20
+REPORT_EVERY == 0:
             logger.info("%s %s of %s clips", verb, f"{number:,}", f"{len(clips):,}")
 
 
@@ -218,10 +220,10 @@ def _write(
             durations[split].append(utterance.duration)
             speakers[split].add((utterance.source, utterance.speaker))
         listing = "".join(f"{item}\n" for item in dropped)
-        write_text(folder / "dropped.txt", listing.encode(errors="backslashreplace").decode())
         if not any(durations.values()):
-            first = f", the first as {dropped[0]}" if dropped else ""
-            raise CorpusError(f"every clip was dropped{first} (see {folder / 'dropped.txt'})")
+            first = "".join(f"\n  {item}" for item in dropped[:CAUSES_SHOWN])
+            raise CorpusError(f"every clip was dropped:{first}")
+        write_text(folder / "dropped.txt", listing.encode(errors="backslashreplace").decode())
     sizes = {
         split: SplitSize(len(seconds), round(sum(seconds), 2), len(speakers[split]))
         for split, seconds in durations.items()

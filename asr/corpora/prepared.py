@@ -14,7 +14,7 @@ from asr.runtime.formats import check_format
 from lexicons.errors import ToneasrError
 from lexicons.words import Syllable, Word
 
-FORMAT = 1
+FORMAT = 2  # a syllable may end with its other accepted tones, which format 1 lacks
 SPLITS = ("train", "heldout", "dev", "test")  # the tone classifier is fitted on `heldout`
 
 
@@ -109,7 +109,7 @@ def from_line(line: str) -> Utterance:
 
 def _pack(word: Word) -> list[Any]:
     syllables = [
-        [s.text, s.base, " ".join(s.phones), s.citation, s.expected, s.contour, s.role]
+        [s.text, s.base, " ".join(s.phones), s.citation, s.expected, s.contour, s.role, *s.also]
         for s in word.syllables
     ]
     return [word.text, syllables, word.pos, word.function, word.se, word.pause]
@@ -123,5 +123,7 @@ def _unpack(
 
 @lru_cache(maxsize=1 << 15)
 def _syllable(text: str, base: str, phones: str, *rest: str) -> Syllable:
-    citation, expected, contour, role = rest
-    return Syllable(text, base, tuple(phones.split()), citation, expected, contour, role)
+    citation, expected, contour, role, *also = rest
+    return Syllable(
+        text, base, tuple(phones.split()), citation, expected, contour, role, tuple(also)
+    )

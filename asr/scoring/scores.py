@@ -1,7 +1,7 @@
 """Every measure of one system's transcripts."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 
 from asr.scoring.positions import Confusions, confusions
@@ -10,6 +10,7 @@ from lexicons.errors import ToneasrError
 from lexicons.language import Language
 from lexicons.words import Syllable
 
+FREE = "free"
 SOUNDS: dict[str, Callable[[Syllable], Hashable]] = {
     "toned": lambda syllable: (syllable.phones, syllable.expected),
     "toneless": lambda syllable: syllable.phones,
@@ -45,4 +46,9 @@ def score_texts(references: Sequence[str], hypotheses: Sequence[str], language: 
 
 
 def _syllables(text: str, language: Language) -> list[Syllable]:
-    return [syllable for word in language.read(text).words for syllable in word.syllables]
+    """A syllable whose tone is free, as in an English word, has no expected tone to get wrong."""
+    return [
+        replace(syllable, expected=FREE) if set(syllable.also) >= set(language.tones) else syllable
+        for word in language.read(text).words
+        for syllable in word.syllables
+    ]

@@ -42,7 +42,13 @@ def _tones(word: Word) -> tuple[str, ...]:
 
 def findings(lexicons: Sequence[Loaded], language: Language) -> Iterator[Finding]:
     """Rivals come from the language's vocabulary and from the lexicons themselves."""
-    own = [(one, entry.word) for one in lexicons for es in one.readings.values() for entry in es]
+    own = [
+        (lexicon, entry.word)
+        for lexicon in lexicons
+        for text, entries in lexicon.readings.items()
+        # A word in letters has several guessed readings, and the likeliest stands for them.
+        for entry in (entries[:1] if text in lexicon.guessed and text.isascii() else entries)
+    ]
     words = [word for _, word in own]
     wanted = set(map(_sounds, words))
     narrowed = getattr(language, "sounding_like", None)

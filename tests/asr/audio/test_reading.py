@@ -262,3 +262,14 @@ def test_a_folder_lists_its_recordings_in_order_without_hidden_files(tmp_path):
     for name in "b.WAV", "a.mp3", "._a.mp3", "a.txt", "inner/c.m4a":
         (tmp_path / name).touch()
     assert [path.name for path in audio_in(tmp_path)] == ["a.mp3", "b.WAV", "c.m4a"]
+
+
+@pytest.mark.parametrize("suffix", ["wav", "mp3", "m4a"])
+def test_a_files_bytes_and_a_file_object_read_as_the_file_does(tmp_path, suffix):
+    path = tmp_path / f"a.{suffix}"
+    encode(path, HELLO, 16000, "aac") if suffix == "m4a" else saved(path)
+    with path.open("rb") as file:
+        for given in path.read_bytes(), file:
+            np.testing.assert_array_equal(read_audio(given), read_audio(path))
+    with path.open() as text, pytest.raises(AudioError, match="binary file object"):
+        read_audio(text)

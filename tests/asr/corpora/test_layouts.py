@@ -55,7 +55,7 @@ def test_aishell3(put, tmp_path):
 
 def test_thchs30(put, tmp_path):
     audio = put("data/A11_0.wav")
-    put("data/A11_0.wav.trn", "绿 是 阳春\nlv4 shi4 yang2 chun1\nl v4 sh ix4 ii iang2 ch un1\n")
+    put("data/A11_0.wav.trn", "绿 是 l = 阳春\nlv4 shi4 yang2 chun1\nl v4 sh ix4 ii iang2 ch un1\n")
     put("train/A11_0.wav.trn", "../data/A11_0.wav.trn\n")
     (tmp_path / "train/A11_0.wav").symlink_to(audio)
     assert facts(read(tmp_path, "thchs30")[0]) == [("A11_0", "A11", "train", "绿是阳春")]
@@ -85,7 +85,7 @@ def test_xbmu_amdo31(put, tmp_path):
     put("data/wav/test/a_0_cacm/a_0_cacm-A70_31050.wav")
     put("data/transcript/transcript_clean.txt", "A70_31050 ཁྱོད ཚོ\n")
     clips, _ = read(tmp_path, "xbmu_amdo31")
-    assert facts(clips) == [("a_0_cacm-A70_31050", "a_0_cacm", "test", "ཁྱོད ཚོ")]
+    assert facts(clips) == [("a_0_cacm-A70_31050", "a_0_cacm", "test", "ཁྱོད་ཚོ")]
 
 
 def test_folder_pairs_recordings_with_lab_or_txt_files(put, tmp_path):
@@ -143,3 +143,13 @@ def test_a_lhotse_cuts_supervisions_are_timed_from_the_cut(put):
     cut["recording"] = recording("r", put("a.wav", 3))
     (clip,), _ = read(put("cuts.json", json.dumps([cut], indent=2)), "lhotse")
     assert (clip.start, clip.end, clip.speaker) == (1.25, 2.25, "ann")
+
+
+def test_lhotse_manifests_of_no_known_split_stay_out_unless_named(put, tmp_path, caplog):
+    for part in "train", "eval", "invalidated", "other":
+        cut = {"id": part, "start": 0, "duration": 2, "supervisions": [supervision(part, 0)]}
+        cut["recording"] = recording(part, put(f"{part}.wav", 3))
+        put(f"cv_cuts_{part}.jsonl", json.dumps(cut))
+    assert [clip.audio.stem for clip in read(tmp_path, "lhotse")[0]] == ["train"]
+    assert caplog.text.count("left out") == 3
+    assert len(read(tmp_path / "cv_cuts_other.jsonl", "lhotse")[0]) == 1

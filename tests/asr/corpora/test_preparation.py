@@ -47,7 +47,7 @@ BAD = [
     ("empty.wav", "", 1, "no text"),
     ("text.wav", "好", "not audio", "text.wav: "),
     ("click.wav", "好", 0.01, "only 0.01 s long"),
-    ("latin.wav", "打开Xbox", 1, "can't read “Xbox”"),
+    ("latin.wav", "打开Привет", 1, "can't read “Привет”"),
     ("marks.wav", "。", 1, "no syllables"),
     ("long.wav", "好", 60, "over the limit of 30 s"),
     ("fast.wav", "今天天气很好", 0.3, "more labels (12) than frames (8)"),
@@ -68,7 +68,7 @@ def test_dev_and_test_keep_hard_clips(table, tmp_path):
     run(tmp_path, Source(table("c/test.tsv", [row[:3] for row in BAD[4:8]])))
     utterances = list(load_split(tmp_path / "out", "test"))
     assert len(utterances) == 4
-    assert utterances[0].unreadable == ("Xbox",)
+    assert utterances[0].unreadable == ("Привет",)
 
 
 def test_a_lexicon_gives_readings_to_words_that_have_none(put, table, tmp_path):

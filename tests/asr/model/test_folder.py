@@ -66,6 +66,7 @@ def test_updating_keeps_the_other_keys(tmp_path):
 def test_a_model_can_share_a_bundled_lexicon_and_language_model(folder):
     for part in "lexicon", "lm":
         shutil.rmtree(folder / part)
+    update_info(folder, shares="")
     with pytest.raises(ModelError, match="lexicon.*missing"):
         decode(folder)
     update_info(folder, shares="zh-small")

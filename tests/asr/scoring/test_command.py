@@ -109,3 +109,26 @@ def test_a_gbk_reference_is_scored_against_utf8_hypotheses(tmp_path, capsys):
     with pytest.raises(SystemExit):
         main(["score", f"{tmp_path}/ref", f"{tmp_path}/hyp", "--encoding=gbk", "--format=json"])
     assert json.loads(capsys.readouterr().out)["cer"]["percent"] == 0
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["id\tspeaker\ttext", "a\tS01\t{}", "b\tS02\t{}"],
+        ["id speaker text", "a S01 {}", "b S02 {}"],
+        ["text;id", "{};a", "{};b"],
+        ["id,text", "a,{}", "b,{}"],
+        ["a,{}", "b,{}"],
+        ["a {},", "b {},"],
+    ],
+)
+def test_a_table_with_ids_scores_only_its_text(score, rows):
+    reference = "\n".join(rows).format("我要买书", "他有三个朋友")
+    report = json.loads(score(reference, HYPOTHESIS, "--format", "json").out)
+    assert report["cer"]["percent"] == pytest.approx(10)
+
+
+@pytest.mark.parametrize("gap", ["\t", " ", ","])
+def test_a_speaker_column_with_no_header_is_refused(score, gap):
+    reference = "a S01 我要买书\nb S02 他有三个朋友\n".replace(" ", gap)
+    assert "header" in score(reference, HYPOTHESIS, status=1).err

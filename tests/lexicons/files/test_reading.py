@@ -188,3 +188,26 @@ def test_any_file_gives_sound_entries_or_a_lexicon_error(tmp_path_factory, piece
         assert all(problem.line > 0 and problem.cause for problem in error.problems)
     else:
         assert all(one.word.text and one.word.syllables and one.weight > 0 for one in entries)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["阿里: 20", "阿里:20", "阿里：20", "阿 里 :20", "阿里:\t20", '"阿里": 20,', "阿里 : 20"],
+)
+def test_a_colon_before_a_weight_is_no_part_of_the_word(save, line):
+    assert summary(read_lexicon(save(line), zh)) == [("阿里", "a1 li3", 20.0)]
+    assert summary(read_lexicon(save(line), zh, format="hotwords")) == [("阿里", "a1 li3", 1.0)]
+    assert summary(as_entries([line], zh)) == [("阿里", "a1 li3", 20.0)]
+
+
+def test_a_colon_before_a_reading_is_dropped_but_one_inside_a_word_stays(save):
+    entries = read_lexicon(save("曾: zeng1\n3:2\tsan1 bi3 er4\n"), zh)
+    assert [entry.word.text for entry in entries] == ["曾", "3:2"]
+
+
+def test_a_tibetan_zero_is_a_tone_unless_it_is_in_the_weights_column(save):
+    bo = get_language("bo")
+    [entry] = read_lexicon(save("ལགས\t0\n"), bo)
+    assert (entry.word.syllables[0].expected, entry.weight) == ("0", 1.0)
+    with pytest.raises(LexiconError, match="must be above 0"):
+        read_lexicon(save("ལགས\t\t0\n"), bo)
