@@ -13,7 +13,7 @@ from lexicons.tibetan.script import TSHEG
 from lexicons.tibetan.segmenter import Segmenter, bundled_segmenter
 from lexicons.tibetan.sounds import all_onsets, all_rimes
 from lexicons.tibetan.syllabary import syllabary
-from lexicons.tibetan.units import CONTOURS, ROLES, TONELESS, WIDTHS, Unit, spoken
+from lexicons.tibetan.units import CONTOURS, ROLES, TONELESS, WIDTHS, Unit, outline, spoken
 from lexicons.tibetan.user_words import entry_readings, user_lexemes
 from lexicons.words import Entry, Reading, Syllable, Variant, Word
 from lexicons.writing import Writing
@@ -26,7 +26,8 @@ class Tibetan:
     contours: Mapping[str, str] = CONTOURS
     roles: tuple[str, ...] = ROLES
     codas: tuple[str, ...] = ()
-    writing = Writing(comma="། ", stop="། ", question="། ")
+    se_widths: Mapping[str, int] = WIDTHS
+    writing = Writing(comma="། ", stop="། ", question="། ", outline=outline)
 
     def __init__(self) -> None:
         self.onsets = all_onsets()

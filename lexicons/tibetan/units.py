@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from lexicons.errors import ReadingError
 from lexicons.tibetan.rules import settings
 from lexicons.tibetan.sounds import citation_tone, linked_rime, pair_tones, register_of, sound
 from lexicons.tibetan.spelling import Spelling
-from lexicons.words import Syllable
+from lexicons.words import Syllable, Word
+from lexicons.writing import unit as written_unit
 
 TONELESS = "0"
 LOW_LEVEL = "Ll"  # the L that opens an se2; a citation L rises and falls
@@ -99,6 +101,16 @@ def spoken(units: Sequence[Unit], texts: Sequence[str]) -> tuple[Syllable, ...]:
         role = SECOND if kind == "se2" else kind
         found.append(_syllable(texts[len(found)], spellings[-1], tones[-1], role))
     return tuple(found)
+
+
+def outline(words: Sequence[Word]) -> str:
+    """Words with their SE units and tones: `ma-thub[HF]+pa[0] red[L]`."""
+    parts = []
+    for word in words:
+        syllables = iter(word.syllables)
+        units = [written_unit(list(islice(syllables, WIDTHS[kind]))) for kind in word.se]
+        parts.append("+".join(units) or word.text)
+    return " ".join(parts)
 
 
 @lru_cache(maxsize=1 << 16)
