@@ -164,13 +164,17 @@ def _after(start: float, blocks: Iterator[Block]) -> Iterator[Block]:
 
 def _ffmpeg(file: BinaryIO, warn: Warn) -> Iterator[Block]:
     with _container(file) as media:
-        if not media.streams.audio:
-            raise AudioError("the file has no sound track")
         yield from _gathered(_on_clock(media, warn))
 
 
+def decode_arriving(stream: BinaryIO, warn: Warn) -> Iterator[Block]:
+    """A compressed stream's sound, each codec frame as soon as it has come."""
+    with _container(stream, probesize="2048", analyzeduration="1") as media:
+        yield from _on_clock(media, warn)
+
+
 @contextmanager
-def _container(file: BinaryIO) -> Iterator["av.container.InputContainer"]:
+def _container(file: BinaryIO, **options: str) -> Iterator["av.container.InputContainer"]:
     import av
 
     # Given a file object and no protocols, FFmpeg follows no playlist to a file or a URL.
@@ -179,8 +183,9 @@ def _container(file: BinaryIO) -> Iterator["av.container.InputContainer"]:
     old = int(av.__version__.partition(".")[0]) < 19
     lenient: dict[str, Any] = {"metadata_errors": "ignore"} if old else {}
     try:
-        file.seek(0)
-        with av.open(file, "r", options=local, **lenient) as media:
+        if file.seekable():
+            file.seek(0)
+        with av.open(file, "r", options=options | local, **lenient) as media:
             yield media
     except (av.FFmpegError, OSError, ValueError) as error:
         raise AudioError("not audio, or too damaged to read") from error
@@ -213,6 +218,8 @@ def _on_clock(media: "av.container.InputContainer", warn: Warn) -> Iterator[Bloc
 def _frames(media: "av.container.InputContainer", warn: Warn) -> Iterator["av.AudioFrame"]:
     import av
 
+    if not media.streams.audio:
+        raise AudioError("the file has no sound track")
     track = media.streams.audio[0]
     seconds, damaged = 0.0, False
     try:

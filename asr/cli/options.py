@@ -35,6 +35,12 @@ OverwriteOption = Annotated[
 SkipExistingOption = Annotated[
     bool, Option("--skip-existing", help="Resume: leave out inputs whose output is there.")
 ]
+ClosedOption = Annotated[
+    bool, Option("--closed", help="Recognise only the words in your lexicons.")
+]
+PunctuateOption = Annotated[bool, Option("--punctuate", help="Add punctuation.")]
+DigitsOption = Annotated[bool, Option("--digits", help="Write numbers in digits.")]
+TraditionalOption = Annotated[bool, Option("--traditional", help="Write traditional characters.")]
 ChannelOption = Annotated[
     int | None, Option("--channel", min=1, help="Use only this channel: 1 is left, 2 is right.")
 ]

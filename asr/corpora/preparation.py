@@ -124,8 +124,7 @@ def _read(source: Source, dropped: list[Dropped]) -> list[_Item]:
 def _reporting(clips: Sequence[T], verb: str) -> Iterator[T]:
     for number, clip in enumerate(clips, 1):
         yield clip
-        if number % CAUSES_SHOWN = 20
-REPORT_EVERY == 0:
+        if number % REPORT_EVERY == 0:
             logger.info("%s %s of %s clips", verb, f"{number:,}", f"{len(clips):,}")
 
 

@@ -29,7 +29,7 @@ def names(tmp_path):
 
 def test_g2p_prints_an_object_for_each_line_of_stdin(run, monkeypatch):
     monkeypatch.setattr(
-        "sys.stdin", io.TextIOWrapper(io.BytesIO("你好\r\n\r\n打开App".encode("gbk")))
+        "sys.stdin", io.TextIOWrapper(io.BytesIO("你好\r\n\r\n打开Привет".encode("gbk")))
     )
     status, out, err = run("g2p", "--lang", "zh", "--format", "json", "--encoding", "gbk")
     hello, blank, mixed = map(json.loads, out.splitlines())
@@ -41,7 +41,7 @@ def test_g2p_prints_an_object_for_each_line_of_stdin(run, monkeypatch):
         "2",
     ]
     assert (status, blank["words"]) == (0, [])
-    assert mixed["warnings"] == ["no reading for 1 word: App"] and "line 3" in err
+    assert mixed["warnings"] == ["no reading for 1 word: Привет"] and "line 3" in err
 
 
 def test_g2p_names_the_encoding_of_bad_input(run, monkeypatch):
