@@ -120,9 +120,10 @@ class Listener:
         chances, spans = np.exp(self.classify(evidence, HEARD)), evidence.spans[:, 1]
         voiced = stretch.features.pitch.voiced
         if len(spans) == 1 and voiced[slice(*spans[0])].sum() >= _LONE_SHARE * voiced.sum():
-            points = _pitch_of(syllables[0], stretch, *spans[0])["contour"]
+            points = _pitch_of(syllables[0], stretch, spans[0], spikes[0, 1])["contour"]
             chances[0] = _revised(chances[0], self._lone.log_likelihoods(points), _LONE_DOUBT)
         times = np.round(stretch.start + spans * FRAME_SECONDS, 2).tolist()
+        rows = (chances @ self._to_labels).tolist()
         return [
             SpokenSyllable(
                 syllable.text,
@@ -132,10 +133,10 @@ class Listener:
                 syllable.citation,
                 syllable.expected,
                 *self._heard(row),
-                **(_pitch_of(syllable, stretch, *span) if f0 else {}),
+                **(_pitch_of(syllable, stretch, span, last) if f0 else {}),
             )
-            for syllable, (start, end), span, row in zip(
-                syllables, times, spans.tolist(), (chances @ self._to_labels).tolist(), strict=True
+            for syllable, (start, end), span, last, row in zip(
+                syllables, times, spans.tolist(), spikes[:, 1].tolist(), rows, strict=True
             )
         ]
 
@@ -203,11 +204,15 @@ def shapes_of(language: Language, *members: str) -> Shapes:
     return Shapes([next((t[c] for t in tables if c in t), ()) for c in language.contours])
 
 
-def _pitch_of(syllable: Syllable, stretch: Stretch, first: int, stop: int) -> dict[str, Any]:
+def _pitch_of(
+    syllable: Syllable, stretch: Stretch, span: Sequence[int], last_spike: int
+) -> dict[str, Any]:
     """The fields of `SpokenSyllable` that only `tones` fills, from the syllable's frames."""
+    first, stop = span
     track, energy = stretch.features.pitch[first:stop], stretch.features.energy[first:stop]
     onset, rime = onset_and_rime(syllable.base)
-    split = rime_start(track, energy, bool(onset))
+    # The network emits a rime just after it starts.
+    split = rime_start(track, energy, last_spike * STEP_FRAMES - 1 - first if onset else None)
     hertz = np.where(track.voiced, track.hertz, 0).astype(float).round(1)
     return {
         "f0": tuple(value or None for value in hertz.tolist()),
