@@ -17,6 +17,7 @@ class Language(Protocol):
     - `writing`: see `lexicons.writing`.
     - `sounding_like(words)`: a part of `vocabulary()` that is quicker to list, and holds the
       words' homophones.
+    - `plain(text)`: the text as a transcript would have it, with its punctuation and spaces.
     - `shapes` and `lone_shapes`: from a contour to its pitch shapes in Chao's digits, in running
       speech and in a syllable spoken alone. See `tone.shapes`.
     - `tone_advice`: from a tone's label to a phrase that tells a learner how to say it.

@@ -13,6 +13,7 @@ from lexicons.support.textfile import read_lines
 
 Sounds = tuple[str, ...]
 LONGEST_WORD = 7
+CEDICT_LINE = re.compile(r"\S+ (\S+) \[(.*?)\] /(.*)/")  # the simplified word, pinyin and senses
 
 
 def is_word(text):
@@ -36,7 +37,7 @@ def cedict(path: Path) -> tuple[dict[str, list[Sounds]], set[str]]:
     """Each word's readings, the one with the most senses first, and the words that are names."""
     senses, common = defaultdict(lambda: defaultdict(float)), set()
     for line in read_lines(path):
-        match = re.match(r"\S+ (\S+) \[(.*?)\] /(.*)/", line)
+        match = CEDICT_LINE.match(line)
         if match and is_word(match[1]) and (sounds := citation_sounds(match[1], match[2].lower())):
             minor = match[2][0].isupper() or re.match(r"(old )?variant of|see |used in", match[3])
             senses[match[1]][sounds] += 0.5 if minor else 1 + match[3].count("/")

@@ -7,7 +7,7 @@ log frequency. Readings are `sounds:share`, likeliest first, with `|` between.
 
 import gzip
 from collections.abc import Iterable, Iterator, Mapping, Set
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -73,11 +73,12 @@ class Dictionary:
         self._blocks = {block[0]: block for block in text.split("\n\n")}
         self._lines: dict[str, dict[str, str]] = {}
         self.costs = self.costs_with({})
+        self.get = lru_cache(maxsize=1 << 16)(self._get)
 
     def costs_with(self, extra: Mapping[str, float]) -> Costs:
         return Costs(self._blocks, extra)
 
-    def get(self, word: str) -> Record | None:
+    def _get(self, word: str) -> Record | None:
         if word[0] not in self._lines:
             lines = self._blocks.get(word[0], "").splitlines()
             self._lines[word[0]] = {line.partition("\t")[0]: line for line in lines}
@@ -95,6 +96,10 @@ class Dictionary:
         for line, plain in zip(lines.split("\n"), toneless.split("\n"), strict=True):
             if not wanted.isdisjoint(plain.rpartition("\t")[2].split("|")):
                 yield _record(line)
+
+    def commoner_than(self, cost: float) -> Iterator[Record]:
+        lines = (line for block in self._blocks.values() for line in block.splitlines())
+        return (_record(line) for line in lines if float(line.split("\t", 2)[1]) < cost)
 
     def __iter__(self) -> Iterator[Record]:
         return (_record(line) for block in self._blocks.values() for line in block.splitlines())

@@ -23,7 +23,7 @@ from lexicons.mandarin.entries import (
 from lexicons.mandarin.pinyin import has_tone
 from lexicons.mandarin.reader import Reader
 from lexicons.mandarin.sandhi import sandhi
-from lexicons.mandarin.segmenting import segment, tokens
+from lexicons.mandarin.segmenting import plain, segment, tokens
 from lexicons.mandarin.text import LETTERS
 from lexicons.mandarin.variants import variants
 from lexicons.mandarin.writing import WRITING
@@ -79,7 +79,7 @@ class Mandarin:
         sounds = typed_sounds(text, pronunciation)
         if all(map(has_tone, sounds)):
             return [typed_word(text, sounds)]
-        ours = [one for word in Reader().read(text).words for one in word.syllables]
+        ours = [one for word in Reader().words(text) for one in word.syllables]
         word = typed_word(text, with_our_tones(text, sounds, ours))
         return [word if any(map(has_tone, sounds)) else with_free_tones(word)]
 
@@ -106,6 +106,9 @@ class Mandarin:
     def tokens(self, text: str) -> list[str]:
         return tokens(text)
 
+    def plain(self, text: str) -> str:
+        return plain(text)
+
     def join(self, words: Sequence[str]) -> str:
         """No spaces, except between two words in letters. Lone capitals make one abbreviation."""
         lines = _BETWEEN_CAPITALS.sub("", "\n".join(words))
@@ -130,7 +133,7 @@ def _guess(text: str) -> list[Word]:
         return [
             dictionary_word(text, sounds.split(), record.pos) for sounds in polyphones.alone(record)
         ]
-    words = Reader().read(text).words
+    words = Reader().words(text)
     if LETTERS.search(script.fold_forms(text)) and not _is_pinyin(words):
         return _with_letters(text)
     if not words:
@@ -153,7 +156,7 @@ def _with_letters(text: str) -> list[Word]:
     choices = []
     for part in re.findall(rf"[{script.HAN}]+|[^{script.HAN}]+", script.fold_forms(text)):
         if script.ALL_HAN.match(part):
-            choices.append({_syllables(Reader().read(part).words): 0.0})
+            choices.append({_syllables(Reader().words(part)): 0.0})
         elif ways := latin.ways_to_say(part):
             choices.append({latin_word(part, way).syllables: cost for way, cost in ways.items()})
         elif any(map(str.isalnum, part)):

@@ -6,8 +6,10 @@ from dataclasses import replace
 from itertools import islice
 
 from lexicons.mandarin import polyphones
+from lexicons.mandarin.alternatives import with_alternatives
 from lexicons.mandarin.dictionary import Record, bundled
 from lexicons.mandarin.entries import dictionary_word
+from lexicons.mandarin.homophones import with_yi_and_bu
 from lexicons.mandarin.letters import words_in_letters
 from lexicons.mandarin.numbers import sounds_of
 from lexicons.mandarin.sandhi import sandhi, spoken_alone
@@ -41,6 +43,12 @@ class Reader:
         self._costs = bundled().costs_with(costs) if costs else bundled().costs
 
     def read(self, text: str) -> Reading:
+        words = self.words(text)
+        unreadable = tuple(word.text for word in words if not word.syllables)
+        return Reading(tuple(with_alternatives(words)), unreadable)
+
+    def words(self, text: str) -> list[Word]:
+        """With their expected tones, but no alternatives."""
         tokens = list(self.tokens(text))
         sentence = [token.record for token in tokens]
         lettered = words_in_letters(tokens)
@@ -60,8 +68,7 @@ class Reader:
                 words.append(dictionary_word(written, sounds, record.pos))
             else:
                 words.append(lettered.get(index) or Word(written, ()))
-        unreadable = tuple(word.text for word in words if not word.syllables)
-        return Reading(tuple(sandhi(words)), unreadable)
+        return with_yi_and_bu(sandhi(words)) if lettered else sandhi(words)
 
     def tokens(self, text: str) -> Iterator[Token]:
         for kind, start, end, spoken in self._runs(fold(text)):

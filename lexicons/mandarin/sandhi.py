@@ -5,7 +5,7 @@ A syllable that has lost its tone keeps it as its citation, where the rules read
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -21,6 +21,15 @@ _POINTS = frozenset("这這那哪每某另同任又再")  # 一 after these coun
 _COUNTS = _DIGITS | _POINTS | frozenset("两兩几幾半多百千万萬")
 GE = frozenset("个個")
 CHANGEABLE = GE | {"一", "不"}  # whatever their tones; other characters change only as thirds
+# Where 一 is a figure and counts nothing: a row of digits, a sum, a score, a fraction or a rank.
+_YI_AS_A_FIGURE = re.compile(
+    """一(?=(?:[加减減乘除比平][上去以]?|[等大小][于於])[D两兩十百几幾]|[D]{2}|年[级級]|等[奖獎])
+    | (?: (?<=[D十][加减減乘比]) | (?<=[D十][乘除]以) | (?<=[D十]等[于於])
+        | (?<=分之) | (?<=[D]{2}) | (?<=[〇零])
+      ) 一(?![百千万萬亿億个個起直定样樣共般些下])
+    """.replace("D", "〇零一二三四五六七八九"),
+    re.VERBOSE,
+)
 _DECIMAL = re.compile("[零一二三四五六七八九十][点點][零一二三四五六七八九](?![点點滴])")
 
 
@@ -52,10 +61,15 @@ def _at_decimal_point(syllables: Sequence[Syllable], index: int) -> bool:
     return any(map(_DECIMAL.match, spans))
 
 
+def changed_tone(after: Syllable) -> str:
+    """The tone that 一 and 不 take before this syllable."""
+    return "2" if after.citation == "4" or after.base == "ge" and after.citation == NEUTRAL else "4"
+
+
 def _yi_or_bu(before: Syllable, this: Syllable, after: Syllable) -> str:
-    falls = after.citation == "4" or after.text in GE
+    changed = changed_tone(after)
     if this.text == "不" and this.citation == "4":
-        return "2" if falls else "4"
+        return changed
     if this.text != "一" or this.citation != "1":
         return this.expected
     is_ordinal = before.text in _KEEPS_YI or after.text in _NUMBERED
@@ -63,7 +77,7 @@ def _yi_or_bu(before: Syllable, this: Syllable, after: Syllable) -> str:
     is_digit = before.text in _DIGITS or after.text in _DIGITS
     if is_ordinal or is_day or (is_digit and after.text not in _POWERS):
         return "1"
-    return "2" if falls else "4"
+    return changed
 
 
 def sandhi(words: Sequence[Word]) -> list[Word]:
@@ -83,12 +97,25 @@ def _phrase(words: Sequence[Word]) -> list[Word]:
         before = rows[index - 1][-1] if index else _SILENCE
         after = rows[index + 1][0] if index + 1 < len(rows) else _SILENCE
         _meet_neighbours(before, row, after, words[index - 1].pos if index else "")
+    for row, index, _ in each_yi(_YI_AS_A_FIGURE, rows):
+        row[index] = with_tone(row[index], "1")
     _third_tones(rows)
     said = [
         word if word.syllables == tuple(row) else replace(word, syllables=tuple(row))
         for word, row in zip(words, rows, strict=False)
     ]
     return [*said, *words[len(rows) :]]
+
+
+def each_yi(
+    pattern: re.Pattern[str], rows: Sequence[list[Syllable]]
+) -> Iterator[tuple[list[Syllable], int, Syllable]]:
+    """Each 一 that matches in the words' text: its word, its place there, and the next syllable."""
+    text = "".join([one.text[0] for row in rows for one in row])
+    places = [(row, index) for row in rows for index in range(len(row))] if "一" in text else []
+    for match in pattern.finditer(text) if places else ():
+        for (row, index), (following, at) in pairwise(places[match.start() : match.end() + 1]):
+            yield row, index, following[at]
 
 
 def _meet_neighbours(before: Syllable, row: list[Syllable], after: Syllable, pos: str) -> None:

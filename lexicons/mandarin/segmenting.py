@@ -35,6 +35,16 @@ def _in_vocabulary(match: re.Match[str]) -> str:
     return "\0".join(["", *words, match[0][len(letters) :]]) if words else "。"
 
 
+def plain(text: str) -> str:
+    """`text` in simplified characters, with its numbers read out. All else stays."""
+    folded, pieces, done = fold(text), [], 0
+    for kind, start, end, spoken in runs(folded):
+        if kind is Kind.NUMBER:
+            pieces += folded[done:start], spoken
+            done = end
+    return "".join(pieces) + folded[done:]
+
+
 def tokens(text: str) -> list[str]:
     """Each character is a token, and so is each word in letters, however it is spaced or cased.
 

@@ -115,6 +115,13 @@ def freed(old: Syllable) -> Syllable:
     return replace(old, also=TONES)
 
 
+@lru_cache(maxsize=1 << 14)
+def allowing(old: Syllable, tones: str) -> Syllable:
+    """`old` with these tones among its alternatives."""
+    also = tuple(sorted({*old.also, *tones} - {old.expected}))
+    return old if is_free(old) or also == old.also else replace(old, also=also)
+
+
 def is_free(one: Syllable) -> bool:
     return one.also == TONES
 
