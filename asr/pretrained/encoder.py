@@ -1,7 +1,9 @@
 """A pretrained encoder in torch, cut down to the layers in use."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from pathlib import Path
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
@@ -9,7 +11,10 @@ from torch.nn import functional
 
 from asr.pretrained.config import WINDOW_FRAMES, EncoderConfig
 from asr.pretrained.fronts import WaveformFront, WhisperFront
+from asr.pretrained.quantise import stored_weights
 from asr.pretrained.source import (
+    GRAPH,
+    MANIFEST,
     NEEDS_EXTRA,
     Architecture,
     architecture,
@@ -17,11 +22,16 @@ from asr.pretrained.source import (
     read_json,
     weight_files,
 )
+from asr.runtime.formats import loading
 from lexicons.errors import ModelError
+
+_HEAD_WIDTH = 64  # in every size of Whisper
 
 
 class Encoder(nn.Module):
     """`front` is the convolutional part, and `blocks[i]` is layer i + 1."""
+
+    settings: Any  # transformers' config, which a tuned encoder is stored with
 
     def __init__(
         self, front: nn.Module, blocks: nn.Module, layers: tuple[int, ...], shape: Architecture
@@ -32,6 +42,13 @@ class Encoder(nn.Module):
         self.layers = layers
         self.architecture = shape
         self.width = shape.width
+        self._precision = torch.float32
+
+    def in_precision(self, dtype: torch.dtype) -> Self:
+        """Keep and run the blocks in `dtype`. That is faster than autocast, if they are frozen."""
+        self.blocks.to(dtype)
+        self._precision = dtype
+        return self
 
     def forward(self, rows: Tensor, lengths: Tensor | None = None) -> Tensor:
         """(batch, frames, columns) to (batch, ceil(frames / 2), layers x width), 0 in padding."""
@@ -51,12 +68,14 @@ class Encoder(nn.Module):
         mask = None if lengths is None else real[:, None, None, ::2]
         convolved, states = self.front(rows, real)
         taken = [convolved]
-        for block in self.blocks:
-            states = block(states, attention_mask=mask)
-            if isinstance(states, tuple):  # as some versions of transformers return it
-                states = states[0]
-            taken.append(states)
-        normalised = [functional.layer_norm(taken[layer], (self.width,)) for layer in self.layers]
+        halved = self._precision != torch.float32
+        with torch.autocast(rows.device.type, enabled=False) if halved else nullcontext():
+            for block in self.blocks:
+                states = block(states.to(self._precision), attention_mask=mask)
+                if isinstance(states, tuple):  # as some versions of transformers return it
+                    states = states[0]
+                taken.append(states)
+        normalised = [functional.layer_norm(taken[n].float(), (self.width,)) for n in self.layers]
         output = torch.cat(normalised, dim=-1)
         return (
             output if lengths is None else output * (frames[:, ::2] < lengths[:, None])[..., None]
@@ -66,29 +85,55 @@ class Encoder(nn.Module):
 def load_encoder(config: EncoderConfig) -> Encoder:
     """Frozen, in eval mode. To fine-tune, call `requires_grad_()` on it or on some `blocks`."""
     try:
-        from transformers import AutoConfig, AutoModel
+        from transformers import AutoModel
     except ImportError as error:
         raise ModelError(NEEDS_EXTRA) from error
-    shape = architecture(config)
-    folder = checkpoint_folder(config)
-    settings = AutoConfig.from_pretrained(folder, trust_remote_code=False)
-    whisper = shape.family == "whisper"
+    shape, folder = architecture(config), Path(config.name).expanduser()
+    tuned = (folder / MANIFEST).is_file()  # then its weights are in its int8 graph
+    folder = folder if tuned else checkpoint_folder(config)
+    settings, whisper = _settings(folder, shape), shape.family == "whisper"
     settings.update({"encoder_layers" if whisper else "num_hidden_layers": max(config.layers)})
     with torch.device("meta"):  # allocates nothing for the parts that are dropped
         model = AutoModel.from_config(settings, attn_implementation="sdpa")
+    model = model.encoder if whisper else model
+    if not tuned:
+        _fill(
+            model, folder, ("model.encoder.", "encoder.") if whisper else (f"{shape.family}.", "")
+        )
     if whisper:
-        model = model.encoder
-        _fill(model, folder, ("model.encoder.", "encoder."))
         encoder = Encoder(WhisperFront(model), model.layers, config.layers, shape)
     else:
-        _fill(model, folder, (f"{shape.family}.", ""))
-        path = folder / "preprocessor_config.json"
-        normalise = read_json(path).get("do_normalize", True) if path.is_file() else True
-        front = WaveformFront(model, normalise, settings.do_stable_layer_norm)
+        front = WaveformFront(model, settings.do_normalize, settings.do_stable_layer_norm)
         encoder = Encoder(front, model.encoder.layers, config.layers, shape)
+    encoder.settings = settings
+    if tuned:
+        with loading(folder / GRAPH):
+            weights = stored_weights(folder / GRAPH, "encoder.", encoder.state_dict())
+            encoder.load_state_dict(weights, assign=True)
     if missing := [name for name, value in encoder.state_dict().items() if value.is_meta]:
         raise ModelError(f"{config.name} lacks {len(missing)} weights, such as {missing[0]}")
     return encoder.requires_grad_(False).eval()
+
+
+def _settings(folder: Path, shape: Architecture) -> Any:
+    from transformers import AutoConfig, WhisperConfig
+
+    if (folder / "config.json").is_file():
+        settings = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+        path = folder / "preprocessor_config.json"
+        given = read_json(path) if path.is_file() else settings.to_dict()
+        settings.do_normalize = given.get("do_normalize", True)
+        return settings
+    if shape.family != "whisper":
+        raise ModelError(f"{folder} has no config.json: copy it from the untuned encoder")
+    heads = shape.width // _HEAD_WIDTH
+    return WhisperConfig(
+        num_mel_bins=shape.mel_bins,
+        d_model=shape.width,
+        encoder_ffn_dim=4 * shape.width,
+        encoder_attention_heads=heads,
+        decoder_attention_heads=heads,
+    )
 
 
 def read_weights(folder: Path, names: Mapping[str, str]) -> dict[str, Tensor]:

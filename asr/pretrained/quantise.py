@@ -5,7 +5,8 @@ eight bits. So each channel is first shrunk by the square root of its usual peak
 grown to match (SmoothQuant). A layer that still comes out badly stays in floating point.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -66,3 +67,22 @@ def quantise(network: nn.Module, run: Callable[[], object]) -> None:
         hook.remove()
     for name, replacement in replacements.items():
         network.set_submodule(name, replacement)
+
+
+def stored_weights(path: Path, prefix: str, names: Iterable[str]) -> dict[str, Tensor]:
+    """The named weights of an exported graph, with its int8 layers back in floating point."""
+    import onnx
+    from onnx.numpy_helper import to_array
+
+    graph = onnx.load(path, load_external_data=False).graph
+    stored = {given.name: torch.tensor(to_array(given)) for given in graph.initializer}
+    for node in graph.node:  # equal weights may be stored once
+        if node.op_type == "Identity" and node.input[0] in stored:
+            stored[node.output[0]] = stored[node.input[0]]
+    weights = {}
+    for name in names:
+        values, layer = stored[prefix + name], (prefix + name).rpartition(".")[0]
+        if values.dtype == torch.int8:
+            values = (values * stored[f"{layer}.scale"]).T * stored[f"{layer}.shrink"]
+        weights[name] = values.contiguous()
+    return weights

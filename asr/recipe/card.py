@@ -8,6 +8,7 @@ from pathlib import Path
 from asr.corpora import SPLITS, load_split
 from asr.corpora.config import Source
 from asr.recipe.config import Recipe, TextSource
+from asr.recipe.language import adapted_from
 from asr.recipe.workspace import Workspace
 from asr.scoring.report import TITLES
 from lexicons.support.atomic import write_text
@@ -25,11 +26,16 @@ def write_card(recipe: Recipe, work: Workspace) -> None:
     credits += [f"- {credit}" for credit in recipe.card.credits]
     for verb, model in (("Fine-tuned", acoustic.init), ("Distilled", acoustic.teacher)):
         if model:
-            path = Path(model)
-            name = path.parent.name if path.name == work.model.name else path.name
-            credits.append(f"- {verb} from {name or model}, whose credits apply too")
+            credits.append(f"- {verb} from {_name(model)}, whose credits apply too")
+    if adapted_from(recipe):
+        credits.append(
+            f"- The lexicon and language model are those of {_name(acoustic.init)}, adapted"
+        )
     if recipe.shares:
         credits.append(f"- The lexicon and language model of {recipe.shares}: see its card")
+    start = f"Preset `{acoustic.preset}` with `{acoustic.units}` units"
+    if acoustic.init:
+        start = f"The network of {_name(acoustic.init)}"
     blocks = [
         "\n".join(["---", *front, "---"]),
         f"# {recipe.name}",
@@ -40,7 +46,7 @@ def write_card(recipe: Recipe, work: Workspace) -> None:
         "\n".join(_scores(work)),
         recipe.card.notes.strip(),
         "## Training",
-        f"Preset `{acoustic.preset}` with `{acoustic.units}` units, for {acoustic.steps:,} steps "
+        f"{start}, trained for {acoustic.steps:,} steps "
         f"of {acoustic.batch_seconds:g} seconds. The tone classifier was fitted on heldout, and "
         "the search's weights were tuned on dev. Tone labels come from the text, by rule.",
         "\n".join(_speech(work)),
@@ -48,6 +54,12 @@ def write_card(recipe: Recipe, work: Workspace) -> None:
         "\n".join(dict.fromkeys(credits)),
     ]
     write_text(work.model / "README.md", "\n\n".join(filter(None, blocks)) + "\n")
+
+
+def _name(model: str) -> str:
+    """Without the folders above it, which are the trainer's own affair."""
+    path = Path(model)
+    return (path.parent.name if path.name == "model" else path.name) or model
 
 
 def _scores(work: Workspace) -> Iterator[str]:

@@ -16,6 +16,11 @@ from lexicons.language import LANGUAGES
 class TextSource:
     path: Path  # a text file, plain or compressed, or a folder of `*.txt*` files
     credit: str = ""
+    weight: float | None = None  # its share; unless every source has one, they are tuned on dev
+
+    def __post_init__(self) -> None:
+        if self.weight is not None and not self.weight > 0:
+            raise ConfigError(f"weight must be above 0, not {self.weight}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +29,7 @@ class TextConfig:
 
     sources: tuple[TextSource, ...] = ()
     skip_transcripts: tuple[str, ...] = ()  # corpus sources that are not running text, by name
+    adapt: bool = True  # when fine-tuning, lay the text over the language model of `init`
 
 
 @dataclass(frozen=True, slots=True)

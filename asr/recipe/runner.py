@@ -4,18 +4,20 @@ import logging
 import os
 import time
 from collections.abc import Collection
+from importlib.util import find_spec
 from pathlib import Path
 
 from asr.corpora import load_info
 from asr.recipe.config import Recipe
 from asr.recipe.stages import STAGES, check_names, check_splits
 from asr.recipe.workspace import Workspace
-from asr.training.data.tables import stamp_of
+from asr.training.data.stamps import revision, stamp_of
 from lexicons.errors import ToneasrError
 
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.5
+TRAIN_EXTRA = ("torch", "onnx", "scipy", "threadpoolctl")
 
 
 def run_recipe(
@@ -37,6 +39,10 @@ def run_recipe(
     if prepared is not None:
         load_info(prepared)
         chosen = [name for name in chosen if name != "prepare"]
+    # By itself and with full caches, that stage runs on a machine that has little besides torch.
+    for module in TRAIN_EXTRA if "acoustic" in chosen and len(chosen) > 1 else ():
+        if not find_spec(module):
+            raise _lacking(module)
     check_names(recipe, chosen)
     if force and "prepare" in chosen and int(os.environ.get("WORLD_SIZE", 1)) > 1:
         raise ToneasrError("under torchrun, --force can't redo prepare: run that stage by itself")
@@ -53,11 +59,22 @@ def run_recipe(
         logger.info("%s: starting", name)
         began = time.monotonic()
         work.record(name, "")  # half-replaced outputs must not pass for the old ones
-        STAGES[name].run(recipe, work)
+        _run(recipe, work, name)
         work.record(name, stamp)
         logger.info("%s: done in %.0f s", name, time.monotonic() - began)
         ran.append(name)
     return ran
+
+
+def _run(recipe: Recipe, work: Workspace, name: str) -> None:
+    try:
+        STAGES[name].run(recipe, work)
+    except ModuleNotFoundError as error:
+        raise _lacking(error.name) from None
+
+
+def _lacking(module: str | None) -> ToneasrError:
+    return ToneasrError(f'training needs {module}: pip install ".[train]" in the clone')
 
 
 def _assist(recipe: Recipe, work: Workspace, chosen: list[str], force: bool) -> list[str]:
@@ -70,12 +87,14 @@ def _assist(recipe: Recipe, work: Workspace, chosen: list[str], force: bool) -> 
             time.sleep(POLL_SECONDS)
     if not force and _is_current(work, "acoustic", _stamp(recipe, work, "acoustic")):
         return []
-    STAGES["acoustic"].run(recipe, work)
+    _run(recipe, work, "acoustic")
     return ["acoustic"]
 
 
 def _stamp(recipe: Recipe, work: Workspace, name: str) -> str:
-    return stamp_of(STAGES[name].inputs(recipe, work))
+    stage = STAGES[name]
+    contents = revision(work.root, name, stage.files(recipe, work)) if stage.files else []
+    return stamp_of([*stage.inputs(recipe, work), *contents])
 
 
 def _is_current(work: Workspace, name: str, stamp: str) -> bool:

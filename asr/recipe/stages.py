@@ -2,25 +2,23 @@
 
 import json
 import logging
-import shutil
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
 
-from asr.corpora import Utterance, load_info, load_split
-from asr.model.folder import ModelFolder, bundled_models, read_info, update_info
+from asr.corpora import load_info, load_split
+from asr.model.folder import bundled_models, update_info
+from asr.recipe import language
 from asr.recipe.config import Recipe
 from asr.recipe.workspace import Workspace
+from asr.training.sources import source_files
 from lexicons.errors import ToneasrError
-from lexicons.language import get_language
-from lexicons.support.atomic import replacing, write_text
+from lexicons.support.atomic import write_text
 from lexicons.support.textfile import EncodingError, read_lines
 
 logger = logging.getLogger(__name__)
 
-LANGUAGE_PARTS = ("lexicon", "lm")
-SCORED_PARTS = ("acoustic.onnx", *LANGUAGE_PARTS, "tones.*")
+SCORED_PARTS = ("acoustic.onnx", *language.PARTS, "tones.*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +28,8 @@ class Stage:
     done: Callable[[Workspace], bool]  # whether what it makes is there
     needs: tuple[str, ...] = ()  # earlier stages
     split: str = ""  # the part of the corpus that it can't do without
+    # It is also redone when what these hold changes.
+    files: Callable[[Recipe, Workspace], Iterable[Path]] | None = None
 
 
 def _prepare(recipe: Recipe, work: Workspace) -> None:
@@ -49,68 +49,27 @@ def _prepare_inputs(recipe: Recipe, work: Workspace) -> Iterator[object]:
 
 
 def _acoustic(recipe: Recipe, work: Workspace) -> None:
-    try:
-        from asr.training.pipeline import train_acoustic
-    except ModuleNotFoundError as error:
-        raise ToneasrError(f'training needs {error.name}: pip install ".[train]"') from None
+    from asr.training.pipeline import train_acoustic
 
     train_acoustic(work.corpus, work.root / "acoustic", work.model, recipe.acoustic)
 
 
 def _acoustic_inputs(recipe: Recipe, work: Workspace) -> Iterator[object]:
-    yield _corpus(work), replace(recipe.acoustic, device="auto", precision="auto", workers=-1)
+    yield work.fingerprint(), *recipe.acoustic.stamped()
 
 
-def _language(recipe: Recipe, work: Workspace) -> None:
-    if recipe.shares:
-        if ModelFolder.open(recipe.shares).info.language != recipe.language:
-            raise ToneasrError(f'shares: {recipe.shares} is not a model of "{recipe.language}"')
-        for part in LANGUAGE_PARTS:  # a model's own parts would win over the shared ones
-            shutil.rmtree(work.model / part, ignore_errors=True)
-        update_info(work.model, shares=recipe.shares)
-        return
-    from asr.lm.building import build_language
-
-    transcripts = work.root / "transcripts.txt"
-    with replacing(transcripts) as draft, draft.open("w", encoding="utf-8") as file:
-        file.writelines(f"{text}\n" for text in _transcripts(recipe, work))
-    texts, language = list(_text_files(recipe)), get_language(recipe.language)
-    build_language(texts, language, work.model, recipe.lm, transcripts=[transcripts])
+def _acoustic_files(recipe: Recipe, work: Workspace) -> Iterator[Path]:
+    yield from source_files(recipe.acoustic)
+    yield from _audio(work, "train")
 
 
-def _transcripts(recipe: Recipe, work: Workspace) -> Iterator[str]:
-    """Each training sentence once, unless dev or test has it too, as prompted corpora often do."""
-    tokens = get_language(recipe.language).tokens
-    evaluation = chain(load_split(work.corpus, "dev"), load_split(work.corpus, "test"))
-    seen = {hash(tuple(tokens(utterance.text))) for utterance in evaluation}
-    for utterance in _training_speech(work):
-        key = hash(tuple(tokens(utterance.text)))
-        if utterance.source not in recipe.text.skip_transcripts and key not in seen:
-            seen.add(key)
-            yield utterance.text
+def _prepare_files(recipe: Recipe, work: Workspace) -> Iterator[Path]:
+    for path in (*(source.path for source in recipe.corpus.sources), *recipe.corpus.lexicons):
+        yield from work.inputs_at(path)
 
 
-def _text_files(recipe: Recipe) -> Iterator[Path]:
-    for path in (source.path for source in recipe.text.sources):
-        if not (files := sorted(path.glob("*.txt*")) if path.is_dir() else [path]):
-            raise ToneasrError(f"{path}: holds no .txt files, plain or compressed")
-        if not path.exists():
-            raise ToneasrError(f"{path}: no such file or folder")
-        yield from files
-
-
-def _language_inputs(recipe: Recipe, work: Workspace) -> Iterator[object]:
-    if recipe.shares:
-        yield recipe.shares
-        return
-    yield _corpus(work), recipe.lm, recipe.text.skip_transcripts
-    for path in _text_files(recipe):
-        yield from work.file_states(path)
-
-
-def _has_language(work: Workspace) -> bool:
-    own = all((work.model / part).is_dir() for part in LANGUAGE_PARTS)
-    return own or _has_key(work, "shares")
+def _audio(work: Workspace, split: str) -> Iterator[Path]:
+    return (utterance.audio for utterance in load_split(work.corpus, split))
 
 
 def _tones(recipe: Recipe, work: Workspace) -> None:
@@ -128,17 +87,17 @@ def _tune(recipe: Recipe, work: Workspace) -> None:
 
 
 def _tune_inputs(recipe: Recipe, work: Workspace) -> Iterator[object]:
-    yield _corpus(work), work.model_digest(*SCORED_PARTS), recipe.shares, recipe.rescorer
+    yield work.fingerprint(), work.model_digest(*SCORED_PARTS), recipe.shares, recipe.rescorer
 
 
 def _breaks(recipe: Recipe, work: Workspace) -> None:
+    from asr.decoding.phrasing import BREAKS_FILE
     from asr.training.fitting.breaks import fit_breaks
 
-    fit_breaks(work.model, _training_speech(work))
-
-
-def _training_speech(work: Workspace) -> Iterator[Utterance]:
-    return chain(load_split(work.corpus, "heldout"), load_split(work.corpus, "train"))
+    fit_breaks(work.model, work.training_speech())
+    base, own = language.adapted_from(recipe), work.model / BREAKS_FILE
+    if base and base.part(BREAKS_FILE).exists() and not own.exists():  # too little punctuation
+        write_text(own, base.part(BREAKS_FILE).read_text(encoding="utf-8"))
 
 
 def _score(recipe: Recipe, work: Workspace) -> None:
@@ -156,13 +115,15 @@ def _card(recipe: Recipe, work: Workspace) -> None:
 def check_names(recipe: Recipe, stages: Collection[str]) -> None:
     """A mistyped path or name that a late stage needs should not wait for hours of training."""
     if "language" in stages and not recipe.shares:
-        for path in _text_files(recipe):
+        for path in language.text_files(recipe):
             try:
                 next(read_lines(path), "")
             except EncodingError:
                 raise EncodingError(f"{path}: not UTF-8 text: save it as UTF-8") from None
     if "language" in stages and recipe.shares and recipe.shares not in bundled_models():
         raise ToneasrError(f'shares: "{recipe.shares}" is not a bundled model')
+    if "acoustic" in stages:
+        list(source_files(recipe.acoustic))
     if "tune" in stages:
         from asr.rescoring import RESCORERS
 
@@ -176,47 +137,52 @@ def check_splits(work: Workspace, stages: Iterable[str]) -> None:
             raise ToneasrError(f"{work.corpus}: {split} is empty, and the {name} stage needs it")
 
 
-def _corpus(work: Workspace) -> str:
-    return load_info(work.corpus).fingerprint
-
-
-def _has_key(work: Workspace, key: str) -> bool:
-    return (work.model / "model.json").exists() and key in read_info(work.model)
-
-
 STAGES = {
     "prepare": Stage(
-        _prepare, _prepare_inputs, lambda work: (work.corpus / "corpus.json").exists()
+        _prepare,
+        _prepare_inputs,
+        lambda work: (work.corpus / "corpus.json").exists(),
+        files=_prepare_files,
     ),
     "acoustic": Stage(
         _acoustic,
         _acoustic_inputs,
-        lambda work: (work.model / "acoustic.onnx").exists() and _has_key(work, "units"),
+        lambda work: (work.model / "acoustic.onnx").exists() and work.has_key("units"),
         ("prepare",),
         "train",
+        _acoustic_files,
     ),
-    "language": Stage(_language, _language_inputs, _has_language, ("prepare",)),
+    "language": Stage(
+        language.build,
+        language.inputs,
+        language.is_built,
+        ("prepare",),
+        files=language.files,
+    ),
     "tones": Stage(
         _tones,
-        lambda recipe, work: (_corpus(work), work.model_digest("acoustic.onnx"), recipe.tones),
+        lambda recipe, work: (work.fingerprint(), work.model_digest("acoustic.onnx"), recipe.tones),
         lambda work: (work.model / "tones.json").exists(),
         ("prepare", "acoustic"),
         "heldout",
+        lambda recipe, work: _audio(work, "heldout"),
     ),
     "tune": Stage(
         _tune,
         _tune_inputs,
-        lambda work: _has_key(work, "weights"),
+        lambda work: work.has_key("weights"),
         ("prepare", "acoustic", "language"),
         "dev",
+        lambda recipe, work: _audio(work, "dev"),
     ),
     "breaks": Stage(_breaks, _tune_inputs, lambda work: True, ("prepare", "acoustic", "language")),
     "score": Stage(
         _score,
-        lambda recipe, work: (_corpus(work), work.model_digest(*SCORED_PARTS, "*.json")),
+        lambda recipe, work: (work.fingerprint(), work.model_digest(*SCORED_PARTS, "*.json")),
         lambda work: (work.score / "scores.json").exists(),
         ("prepare", "acoustic", "language"),
         "test",
+        lambda recipe, work: _audio(work, "test"),
     ),
     "card": Stage(_card, lambda recipe, work: (), lambda work: False, ("acoustic", "score")),
 }

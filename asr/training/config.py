@@ -1,6 +1,7 @@
 """Settings of acoustic training: the `[acoustic]` table of a recipe."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from asr.features import FeatureConfig
 from lexicons.errors import ToneasrError
@@ -45,19 +46,57 @@ class AugmentConfig:
     masks: float = 1.0  # the strength of SpecAugment
     non_speech: float = 0.03
     lone_syllables: float = 0.07  # the share of batches that hold only these
+    haste: float = field(default=0.0, repr=False)  # the mean change in tempo, as a log ratio
+
+
+@dataclass(frozen=True, slots=True)
+class SceneConfig:
+    """Copies of the training speech with real rooms and sounds, a second talker and codecs."""
+
+    copies: int = 0
+    sounds: tuple[Path, ...] = ()  # recordings of noise and music with no speech, or folders
+    rooms: tuple[Path, ...] = ()  # impulse responses, or folders
+    share: float = 0.4  # of the examples, that come from a copy
+    # The shares of a copy's clips that get each change.
+    sound: float = 0.6
+    room: float = 0.45
+    talker: float = 0.15
+    codec: float = 0.35
+
+    def __post_init__(self) -> None:
+        if self.copies < 0 or (self.rooms and not self.copies):
+            raise ToneasrError(f"copies must be at least {int(bool(self.rooms))}")
+        for name in ("share", "sound", "room", "talker", "codec"):
+            if not 0 <= getattr(self, name) <= 1:
+                raise ToneasrError(f"{name} must be a share from 0 to 1, not {getattr(self, name)}")
+
+    def files(self) -> list[Path]:
+        return [file for path in self.sounds + self.rooms for file in recordings(path)]
+
+
+def recordings(path: Path) -> list[Path]:
+    """The file itself, or those in the folder."""
+    from asr.audio.finding import audio_in
+
+    if not path.exists():
+        raise ToneasrError(f"{path}: no such file or folder")
+    if not (files := audio_in(path) if path.is_dir() else [path]):
+        raise ToneasrError(f"{path}: holds no recordings")
+    return files
 
 
 @dataclass(frozen=True, slots=True)
 class AcousticConfig:
     features: FeatureConfig = field(default_factory=FeatureConfig)
     augment: AugmentConfig = field(default_factory=AugmentConfig)
+    scenes: SceneConfig = field(default_factory=SceneConfig, repr=False)
     units: str = "toned"
     pieces: int = 500  # how many units, where they are learned
     preset: str = "small"
     fusion: str = "two-stream"
     encoder_mode: str = "frozen"  # or "cached" or "tuned"
     loss: str = "ctc"  # or "graph": k2's, over each word's alternative readings
-    init: str = ""  # a model folder to fine-tune
+    init: str = ""  # a model folder to fine-tune, of this language or another
     teacher: str = ""  # a model folder to distil from
     steps: int = 20_000
     batch_seconds: float = 600.0  # over all processes
@@ -87,3 +126,14 @@ class AcousticConfig:
                 raise ToneasrError(f"{name} must be above 0, not {getattr(self, name)}")
         if not 0 <= self.dropout < 1:
             raise ToneasrError(f"dropout must be from 0 to below 1, not {self.dropout}")
+
+    def stamped(self) -> list[object]:
+        """The settings that decide the trained weights, as parts of a stamp.
+
+        Stored stamps hold this class's `repr`. So newer settings are kept out of that, and count
+        only where they are used: a work folder from before they existed still resumes.
+        """
+        parts: list[object] = [replace(self, device="auto", precision="auto", workers=-1)]
+        if self.augment.haste or self.scenes != SceneConfig():
+            parts += [self.augment.haste, self.scenes]
+        return parts

@@ -9,6 +9,7 @@ from datetime import timedelta
 import torch
 from torch import distributed
 
+from asr.runtime.parallel import available_cores
 from asr.training.config import AcousticConfig
 from lexicons.errors import ToneasrError
 
@@ -21,6 +22,12 @@ class Place:
     dtype: torch.dtype
     rank: int = 0
     ranks: int = 1
+
+    def loaders(self, wanted: int) -> int:
+        """How many processes load batches. Below 0 chooses: on a CPU they would only compete."""
+        if wanted >= 0 or self.device.type != "cuda":
+            return max(wanted, 0)
+        return min(6, available_cores() // torch.cuda.device_count())
 
     def wait(self) -> None:
         if self.ranks > 1:
@@ -37,6 +44,7 @@ def placed(config: AcousticConfig) -> Iterator[Place]:
         torch.cuda.set_device(device)
         # Batches have few shapes, and cuDNN's own guess is slow for the front ends' gradients.
         torch.backends.cudnn.benchmark = True
+        torch.backends.cuda.enable_cudnn_sdp(False)  # its attention plans anew for each shape
     dtype = _fastest(device) if config.precision == "auto" else getattr(torch, config.precision)
     if int(os.environ.get("WORLD_SIZE", 1)) == 1:
         yield Place(device, dtype)
@@ -53,4 +61,4 @@ def _fastest(device: torch.device) -> torch.dtype:
         native = torch.cuda.is_bf16_supported(including_emulation=False)
         return torch.bfloat16 if native else torch.float16
     # Elsewhere bfloat16 is emulated, and far slower than float32.
-    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32

@@ -17,8 +17,9 @@ from torch import Tensor
 
 from asr.corpora import load_split
 from asr.search.k2.loading import load_backend
+from asr.training.data.stamps import stamp_of
 from asr.training.data.store import FeatureStore
-from asr.training.data.tables import Table, stamp_of
+from asr.training.data.tables import Table
 from asr.training.objective import charge_strays
 from asr.units import Units
 from lexicons.errors import ReadingError

@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.optim.sgd import sgd
 
 _MOMENTUM = 0.95
 _PRETRAINED_RATE = 0.02  # of the learning rate, for an encoder being fine-tuned
@@ -32,9 +33,20 @@ class Muon(torch.optim.Optimizer):
                 state["momentum"] = torch.zeros_like(gradient)
             momentum = state["momentum"].lerp_(gradient, 1 - _MOMENTUM)
             update = _orthogonalised(gradient.lerp_(momentum, _MOMENTUM).to(self._dtype))
-            rate = group["lr"] * 0.2 * max(gradient.shape[1:]) ** 0.5  # matches AdamW's step size
-            torch._foreach_mul_(matrices, 1 - group["lr"] * group["weight_decay"])
-            torch._foreach_add_(matrices, update.float().contiguous().unbind(), alpha=-rate)
+            scale = 0.2 * max(gradient.shape[1:]) ** 0.5  # matches AdamW's step size
+            # Plain SGD applies the updates, since it moves all the matrices in one launch.
+            sgd(
+                matrices,
+                list(update.float().contiguous().unbind()),
+                [None] * len(matrices),
+                foreach=True,
+                lr=group["lr"] * scale,
+                weight_decay=group["weight_decay"] / scale,
+                momentum=0.0,
+                dampening=0.0,
+                nesterov=False,
+                maximize=False,
+            )
 
 
 def _orthogonalised(matrices: Tensor) -> Tensor:

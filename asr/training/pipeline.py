@@ -1,5 +1,6 @@
 """The acoustic stage: features, alignment, training and export, each resumed where it stopped."""
 
+import shutil
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -12,25 +13,30 @@ from asr.corpora import load_info, load_split
 from asr.features import OWN_ENCODER, band_centres
 from asr.model.folder import ModelFolder, update_info
 from asr.model.network import network_inputs
+from asr.pretrained.config import EncoderConfig
+from asr.pretrained.source import MANIFEST
 from asr.search.k2.loading import load_backend
 from asr.training.augment import Augmenter
 from asr.training.checkpoints import Checkpoints
 from asr.training.config import PRESETS, AcousticConfig
 from asr.training.data.aligning import CorpusAligner
 from asr.training.data.batches import Batches, Layer
-from asr.training.data.extraction import cache_features, cache_noise
+from asr.training.data.extraction import cache_features, cache_noise, cache_scenes, row_settings
+from asr.training.data.stamps import revision, stamp_of
 from asr.training.data.store import SPECTRUM, FeatureStore
-from asr.training.data.tables import stamp_of
 from asr.training.devices import Place, placed
 from asr.training.frozen_states import cache_encoded, cache_teacher, pretrained_encoder
 from asr.training.k2_loss import GraphLoss
 from asr.training.network import Design, Network, dct
 from asr.training.network.export import export_network, load_network
 from asr.training.objective import Objective
+from asr.training.sources import own_files, source_files
 from asr.training.trainer import Trainer
+from asr.training.transfer import same_sounds, transfer
 from asr.units import UNITS
 from lexicons.errors import ToneasrError
 from lexicons.language import get_language
+from lexicons.support.atomic import replacing
 
 _MOST_NOISE_CLIPS = 320
 _CALIBRATION_FRAMES = 2_000
@@ -45,11 +51,10 @@ class AcousticRun:
         info = load_info(corpus)
         self.language = get_language(info.language)
         start = ModelFolder.open(config.init) if config.init else None
+        foreign = start is not None and not same_sounds(start.language, self.language)
         if start is not None:
-            if start.language.contours != self.language.contours:
-                raise ToneasrError(f'{config.init} is not a model of "{info.language}"')
-            features = start.info.features
-            config = replace(config, features=features, units=start.info.unit_kind)
+            units = config.units if foreign else start.info.unit_kind
+            config = replace(config, features=start.info.features, units=units)
         self.config, self._corpus, self._work, self._place = config, corpus, work, place
         self._code = info.language
 
@@ -60,26 +65,31 @@ class AcousticRun:
         for split in splits:
             cache_features(corpus, split, work, config.features)
         clips = min(_MOST_NOISE_CLIPS, 8 + int(info.splits["train"].seconds / 60))
-        self._noise = cache_noise(work, config.features, clips)
+        self._noise = cache_noise(work, config.features, clips, config.scenes)
         self.stores = {s: FeatureStore(work, s) for s in splits if aligner.cache(s).offsets[-1]}
         if "train" not in self.stores:
             raise ToneasrError(f"{corpus}: no training clip is long enough for its text")
+        train = self.stores["train"]
+        train.scenes = cache_scenes(corpus, work, train.frames, config.scenes)
 
         torch.manual_seed(config.seed)
         self._encoder = pretrained_encoder(config.features.encoder)
+        if self._encoder is not None and config.encoder_mode != "tuned":
+            self._encoder.in_precision(place.dtype)
         self._layers = {split: self._cached_layers(split) for split in self.stores}
-        if start is None:
+        if start is None or foreign:
             spoken = (s for clip in load_split(corpus, "train") for s in clip.syllables)
             self.units = UNITS[config.units].learn(self.language, spoken, config.pieces)
-            self.design = self._design()
         else:
-            self.units, self.design = start.units(), Design.from_json(start.info.network)
+            self.units = start.units()
+        self.design = self._design(start)
         self._graph_loss = GraphLoss(self.language, self.units) if config.loss == "graph" else None
         if self._graph_loss is not None:
-            train = self.stores["train"]
             train.syllables = self._graph_loss.cache(corpus, "train", work, train)
         self.network = Network(self.design, self.units.symbols, config.dropout)
-        if start is not None:
+        if start is not None and foreign:
+            transfer(start, self.network, self.units.symbols, self.language)
+        elif start is not None:
             self.network.load_state_dict(load_network(start).state_dict())
 
     def batches(self, split: str) -> Batches:
@@ -99,18 +109,19 @@ class AcousticRun:
         return Trainer(objective, config, self._place)
 
     def checkpoints(self) -> Checkpoints:
-        settings = replace(self.config, device="auto", precision="auto", workers=-1)
-        store = self.stores["train"]
-        tables = [store.frames, store.syllables, *(x.table for x in self._layers["train"].values())]
-        return Checkpoints(self._work, stamp_of([settings, *(t.info["stamp"] for t in tables)]))
+        config, store = self.config, self.stores["train"]
+        layers = [layer.table for layer in self._layers["train"].values()]
+        tables = [store.frames, store.syllables, *layers, *store.scenes]
+        stamps = [table.info["stamp"] for table in tables]
+        contents = revision(self._work, "sources", source_files(config))
+        return Checkpoints(self._work, stamp_of([*config.stamped(), *stamps, *contents]))
 
     def export(self, folder: Path) -> None:
         features = self.config.features
         export_network(self.network, self._sample(), folder)
-        if features.encoder and self._encoder and self.config.encoder_mode == "tuned":
-            from asr.pretrained.export import export_encoder
-
-            export_encoder(self._encoder, folder / "encoder")
+        if features.encoder is not None and self._keep_encoder(
+            features.encoder, folder / "encoder"
+        ):
             features = replace(features, encoder=replace(features.encoder, name=OWN_ENCODER))
         update_info(
             folder,
@@ -120,12 +131,30 @@ class AcousticRun:
             network=asdict(self.design),
         )
 
-    def _design(self) -> Design:
-        config, features = self.config, self.config.features
+    def _keep_encoder(self, config: EncoderConfig, target: Path) -> bool:
+        """Store the encoder in the model if it was tuned, by this run or an earlier one."""
+        source = Path(config.name).expanduser()
+        if self._encoder is not None and self.config.encoder_mode == "tuned":
+            from asr.pretrained.export import export_encoder
+
+            export_encoder(self._encoder, target)
+            self._encoder.settings.to_json_file(target / "config.json")
+        elif (source / MANIFEST).is_file():
+            with replacing(target) as draft:
+                draft.mkdir()
+                for file in own_files(config):
+                    shutil.copyfile(file, draft / file.name)
+        else:
+            return False
+        return True
+
+    def _design(self, start: ModelFolder | None) -> Design:
+        config, features, contours = self.config, self.config.features, len(self.language.contours)
+        if start is not None:
+            return replace(Design.from_json(start.info.network), contours=contours)
         encoded = 0
         if self._encoder is not None and features.encoder is not None:
             encoded = self._encoder.width * len(features.encoder.layers)
-        contours = len(self.language.contours)
         return Design(PRESETS[config.preset], config.fusion, features.cepstra, contours, encoded)
 
     def _cached_layers(self, split: str) -> dict[str, Layer]:
@@ -135,8 +164,9 @@ class AcousticRun:
             layers["encoded"] = cache_encoded(frames, self._encoder, encoder, folder, self._place)
         if config.teacher and split == "train":
             teacher, work = ModelFolder.open(config.teacher), self._work / "teacher"
-            features = teacher.info.features
-            frames = cache_features(self._corpus, split, work, features)
+            frames, features = self.stores[split].frames, teacher.info.features
+            if row_settings(features) != row_settings(config.features):
+                frames = cache_features(self._corpus, split, work, features)
             layers["teacher"] = cache_teacher(frames, teacher, work / "states", self._place)
         return layers
 

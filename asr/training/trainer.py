@@ -1,7 +1,6 @@
 """The training loop, the same on a CPU, a GPU and under torchrun."""
 
 import logging
-import os
 import time
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -97,9 +96,7 @@ class Trainer:
         return {"dev/ctc": loss / units, "dev/contour_error": wrong / steps}
 
     def loader(self, batches: Batches, done: int) -> Iterable[Batch]:
-        cuda, workers = self._place.device.type == "cuda", self._config.workers
-        if workers < 0:
-            workers = min(6, (os.cpu_count() or 1) // torch.cuda.device_count()) if cuda else 0
+        cuda, workers = self._place.device.type == "cuda", self._place.loaders(self._config.workers)
         steps = range(done, self._config.steps)
         dataset = cast(Dataset[Batch], batches)
         return DataLoader(dataset, None, sampler=steps, num_workers=workers, pin_memory=cuda)

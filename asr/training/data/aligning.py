@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,8 +13,10 @@ from numpy.typing import NDArray
 from asr.corpora import Utterance, load_split
 from asr.frames import STEP_FRAMES
 from asr.runtime.progress import progress
+from asr.training.data.extraction import on_all_cores
+from asr.training.data.stamps import revision, stamp_of
 from asr.training.data.store import ENERGY, SPECTRUM, START, STOP
-from asr.training.data.tables import Table, stamp_of
+from asr.training.data.tables import Table
 from lexicons.errors import ToneasrError
 from lexicons.language import Language
 
@@ -22,6 +25,7 @@ if TYPE_CHECKING:  # a full cache needs no Numba
 
 _TRAINING_FRAMES = 900_000  # 2.5 hours is plenty for monophones
 _LEAD_FRAMES = 2  # the HMM gives the whole transition between two syllables to the first
+_CHUNK = 64  # clips a job
 Kind = tuple[tuple[str, ...], str]  # a syllable's phones and contour
 log = logging.getLogger(__name__)
 
@@ -40,6 +44,9 @@ class CorpusAligner:
         speakers: dict[str, int] = {}
         spoken_by: list[int] = []
 
+        def audio() -> Iterator[Path]:
+            return (utterance.audio for utterance in self._utterances(split))
+
         def labels() -> Iterator[object]:
             for utterance, length in zip(self._utterances(split), frames.lengths, strict=True):
                 spoken_by.append(speakers.setdefault(utterance.speaker, len(speakers)))
@@ -49,7 +56,7 @@ class CorpusAligner:
                         kinds.setdefault(kind, len(kinds))
                 yield utterance.id, utterance.speaker, int(length), words
 
-        stamp = stamp_of(labels())
+        stamp = stamp_of(chain(labels(), revision(self._work, split, audio())))
         info = {"kinds": list(kinds), "speakers": spoken_by}
         rows = self._aligned(split, frames, kinds)
         return Table.cached(self._work / "alignment" / split, stamp, rows, info)
@@ -89,23 +96,40 @@ class CorpusAligner:
     def _aligned(
         self, split: str, frames: Table, kinds: Mapping[Kind, int]
     ) -> Iterator[NDArray[np.int32]]:
-        hmm = self._hmm
-        utterances = progress(self._utterances(split), f"{split} alignment", len(frames))
-        for number, utterance in enumerate(utterances):
-            rows = []
-            if clip := self._clip(utterance, frames, number):
-                edges, place = hmm.align(clip).tolist(), 1
-                for word in utterance.words:
-                    for count, syllable in enumerate(word.syllables, 1):
-                        after = place + len(syllable.phones)
-                        span = edges[place], edges[place + 1], edges[after]
-                        kind = kinds[syllable.phones, syllable.contour]
-                        rows.append((kind, *span, count == len(word.syllables)))
-                        place = after
-                    place += 1
-            elif split == "train":
+        hmm, utterances = self._hmm, list(self._utterances(split))
+
+        def align(numbers: range) -> list[NDArray[np.int32]]:
+            clips = [self._clip(utterances[number], frames, number) for number in numbers]
+            return [
+                _syllable_rows(utterances[number], hmm.align(clip).tolist(), kinds)
+                if clip
+                else np.zeros((0, 5), np.int32)
+                for number, clip in zip(numbers, clips, strict=True)
+            ]
+
+        tables = chain.from_iterable(on_all_cores(align, len(utterances), _CHUNK))
+        tables = progress(tables, f"{split} alignment", len(utterances))
+        for utterance, table in zip(utterances, tables, strict=True):
+            if split == "train" and not len(table):
                 log.warning("dropped %s: its text doesn't fit in its frames", utterance.id)
-            table = np.array(rows, np.int32).reshape(-1, 5)
-            table[:, START] = np.maximum(table[:, START] - _LEAD_FRAMES, 0)
-            table[:-1, STOP] = np.minimum(table[:-1, STOP], table[1:, START])
             yield table
+
+
+def _syllable_rows(
+    utterance: Utterance, edges: list[int], kinds: Mapping[Kind, int]
+) -> NDArray[np.int32]:
+    """`edges` has the first frame of each phone, and of the silence around each word."""
+    rows, place = [], 1
+    for word in utterance.words:
+        for count, syllable in enumerate(word.syllables, 1):
+            after = place + len(syllable.phones)
+            span = edges[place], edges[place + 1], edges[after]
+            rows.append(
+                (kinds[syllable.phones, syllable.contour], *span, count == len(word.syllables))
+            )
+            place = after
+        place += 1
+    table = np.array(rows, np.int32).reshape(-1, 5)
+    table[:, START] = np.maximum(table[:, START] - _LEAD_FRAMES, 0)
+    table[:-1, STOP] = np.minimum(table[:-1, STOP], table[1:, START])
+    return table

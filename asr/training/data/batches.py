@@ -80,14 +80,17 @@ class Batches:
         chosen = aligned[:: math.ceil(len(aligned) / most)]
         chosen = chosen[np.argsort(self._store.frames.lengths[chosen])]
         for group in np.array_split(chosen, math.ceil(len(chosen) / 32)):
-            examples = [self._example(self._cutter.whole(number), 1.0) for number in group]
+            examples = [
+                self._example(self._store.frames, self._cutter.whole(n), 1.0) for n in group
+            ]
             frames = -(-len(examples[-1]["rows"]) // 128) * 128
             yield _collated(examples, frames) | {"share": np.array(1, np.float32)}
 
     def _drawn(
         self, rng: np.random.Generator, augment: AugmentConfig, frames: int, lone: bool
     ) -> Arrays:
-        tempo = math.exp(augment.tempo * rng.triangular(-1, 0, 1) * (2 if lone else 1))
+        change = augment.tempo * rng.triangular(-1, 0, 1)
+        tempo = math.exp(2 * change if lone else change + augment.haste)
         room = int(frames * tempo) - 1
         cuts: list[Cut] = []
         if rng.random() >= augment.non_speech:
@@ -97,7 +100,11 @@ class Batches:
             )
         if not cuts:
             return self._non_speech(rng, frames)
-        example = self._example(cuts, tempo, rng if rng.random() < augment.pitch_gaps else None)
+        table, scenes = self._store.frames, self._store.scenes
+        if scenes and not lone and rng.random() < self._config.scenes.share:
+            table = scenes[rng.integers(len(scenes))]
+        gaps = rng if rng.random() < augment.pitch_gaps else None
+        example = self._example(table, cuts, tempo, gaps)
         warp = rng.integers(WARPS)
         example["warp"][...] = warp
         pitch = example["pitch"]
@@ -108,7 +115,7 @@ class Batches:
         return example
 
     def _non_speech(self, rng: np.random.Generator, frames: int) -> Arrays:
-        """A synthetic sound, or the real background before someone starts to speak."""
+        """A sound that is not speech, or the real background before someone starts to speak."""
         (clip,) = self._cutter.whole(int(rng.integers(len(self._store))))
         quiet = clip.syllables[0, START] - 10 if len(clip.syllables) else 0
         if quiet > 30 and rng.random() < 0.3:
@@ -122,12 +129,16 @@ class Batches:
         return example
 
     def _example(
-        self, cuts: Sequence[Cut], tempo: float, gaps: np.random.Generator | None = None
+        self,
+        features: Table,
+        cuts: Sequence[Cut],
+        tempo: float,
+        gaps: np.random.Generator | None = None,
     ) -> Arrays:
         starts = np.cumsum([0] + [cut.stop - cut.start for cut in cuts])
         frames = -(-math.ceil(starts[-1] / tempo) // STEP_FRAMES) * STEP_FRAMES
         source = np.minimum(((np.arange(frames) + 0.5) * tempo).astype(int), starts[-1] - 1)
-        rows = np.concatenate([self._store.frames.read(*cut[:3]) for cut in cuts])[source]
+        rows = np.concatenate([features.read(*cut[:3]) for cut in cuts])[source]
         syllables = np.concatenate([cut.syllables for cut in cuts])
         shifts = np.repeat(starts[:-1], [len(cut.syllables) for cut in cuts])[:, None]
         syllables[:, START : STOP + 1] = np.rint((syllables[:, START : STOP + 1] + shifts) / tempo)

@@ -3,20 +3,23 @@
 CTC spikes are not spans. These alignments teach the network real syllable boundaries.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from asr.runtime.progress import progress
+from asr.training.data.extraction import on_all_cores
+from tone.kernels import kernel, kernel_with
 
 STATES = 3  # a phone, left to right
 SILENCE = 0  # the phone that may come between words
 CEPSTRA = 13
 _SCHEDULE = (1, 1, 1, 1, 1, 2, 2, 2, 4, 4, 4, 8, 8, 8)  # Gaussians a state, at each pass
 _PRIOR_FRAMES = 4.0  # pull a rare Gaussian towards its state's
+_CHUNK = 128  # clips a job
 _PAUSE_COST = 12.0  # keeps a stop's closure from passing for a pause
 
 
@@ -59,15 +62,23 @@ class Monophones:
         for number, size in enumerate(progress(_SCHEDULE, "aligner", len(_SCHEDULE))):
             if size > len(self._sums):
                 self._split(rng)
-            sums = np.zeros_like(self._sums)
-            for clip in clips:
-                places = self._path(clip) if number else _even_path(clip)
-                _accumulate(self._weights, _expanded(clip), clip.states[places], sums)
-            self._set(sums)
+            count = partial(self._counted, clips, self._path if number else _even_path)
+            self._set(sum(on_all_cores(count, len(clips), _CHUNK), np.zeros_like(self._sums)))
 
     def align(self, clip: Observation) -> NDArray[np.int64]:
         """The first frame of each of `clip.phones`, then the end. A skipped silence is empty."""
         return np.searchsorted(self._path(clip) // STATES, np.arange(len(clip.phones) + 1))
+
+    def _counted(
+        self,
+        clips: Sequence[Observation],
+        path: Callable[[Observation], NDArray[np.int64]],
+        numbers: range,
+    ) -> NDArray[np.float64]:
+        sums = np.zeros_like(self._sums)
+        for clip in (clips[number] for number in numbers):
+            _accumulate(self._weights, _expanded(clip), clip.states[path(clip)], sums)
+        return sums
 
     def _path(self, clip: Observation) -> NDArray[np.int64]:
         distinct, columns = np.unique(clip.states, return_inverse=True)
@@ -109,7 +120,7 @@ def _even_path(clip: Observation) -> NDArray[np.int64]:
     return np.where(clip.loud, spoken[share], np.arange(len(share)) % STATES)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel_with(fastmath=True)
 def _accumulate(
     weights: NDArray[np.float32],
     vectors: NDArray[np.float32],
@@ -128,7 +139,7 @@ def _accumulate(
             sums[best, state, i] += vectors[frame, i]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _viterbi(
     scores: NDArray[np.float32], columns: NDArray[np.int64], optional: NDArray[np.bool_]
 ) -> NDArray[np.int64]:

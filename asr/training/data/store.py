@@ -34,6 +34,7 @@ class FeatureStore:
     def __init__(self, work: Path, split: str) -> None:
         self.frames = Table(work / "features" / split)
         self.syllables = Table(work / "alignment" / split)
+        self.scenes: list[Table] = []  # `frames` again, as recorded elsewhere
         self.config = FeatureConfig.from_json(self.frames.info["features"])
         self.kinds: list[tuple[list[str], str]] = self.syllables.info["kinds"]  # phones, contour
         self.speakers = np.array(self.syllables.info["speakers"], np.int32)
@@ -43,7 +44,3 @@ class FeatureStore:
 
     def features(self, utterance: int) -> Features:
         return unpack(self.frames.read(utterance), self.config)
-
-    def spans(self, utterance: int) -> NDArray[np.int32]:
-        """(syllables, 2): each one's first frame, and the frame after its last."""
-        return self.syllables.read(utterance)[:, [START, STOP]]

@@ -1,6 +1,5 @@
 """Per-utterance arrays on disk, read a slice at a time so memory doesn't grow with a corpus."""
 
-import hashlib
 import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -13,14 +12,6 @@ from lexicons.errors import ToneasrError
 from lexicons.support.atomic import replacing
 
 FORMAT = 1
-
-
-def stamp_of(parts: Iterable[object]) -> str:
-    """A digest of whatever a cached result was made from."""
-    digest = hashlib.sha256()
-    for part in parts:
-        digest.update(repr(part).encode())
-    return digest.hexdigest()
 
 
 class Table:

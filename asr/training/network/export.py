@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from asr.model.folder import ModelFolder
 from asr.model.network import GRAPH_FILE, OUTPUTS
-from asr.pretrained.quantise import quantise
+from asr.pretrained.quantise import quantise, stored_weights
 from asr.runtime.formats import loading
 from asr.training.network import Design, Network, dct
 from lexicons.errors import ToneasrError
@@ -68,22 +68,8 @@ def export_network(network: Network, sample: dict[str, Tensor], folder: Path) ->
 
 def load_network(model: ModelFolder) -> Network:
     """A model folder's network in torch, to fine-tune or distil from."""
-    import onnx
-    from onnx.numpy_helper import to_array
-
     path = model.path / GRAPH_FILE
     with loading(path):
         network = Network(Design.from_json(model.info.network), model.info.symbols)
-        graph = onnx.load(path, load_external_data=False).graph
-        stored = {given.name: torch.tensor(to_array(given)) for given in graph.initializer}
-        for node in graph.node:  # the exporter stores equal weights once
-            if node.op_type == "Identity" and node.input[0] in stored:
-                stored[node.output[0]] = stored[node.input[0]]
-        weights = {}
-        for name in network.state_dict():
-            values, layer = stored[f"network.{name}"], f"network.{name.rpartition('.')[0]}"
-            if values.dtype == torch.int8:
-                values = (values * stored[f"{layer}.scale"]).T * stored[f"{layer}.shrink"]
-            weights[name] = values
-        network.load_state_dict(weights)
+        network.load_state_dict(stored_weights(path, "network.", network.state_dict()))
     return network.eval()

@@ -11,6 +11,7 @@ import soundfile
 
 from asr.model.folder import update_info
 from asr.recipe import load_recipe, run_recipe, stages
+from asr.recipe.language import transcripts
 from asr.recipe.stages import STAGES
 from lexicons.errors import ToneasrError
 from lexicons.support.atomic import write_text
@@ -137,7 +138,7 @@ def test_sentences_of_dev_and_test_stay_out_of_the_language_model(run, tmp_path)
     write_text(tmp_path / "test.tsv", "3.wav\t你好！\n")
     recipe = load_recipe(tmp_path / "r.toml", [f"corpus.sources='{tmp_path}'", "corpus.dev=0"])
     run_recipe(recipe, tmp_path / "out", ["prepare"])
-    texts = stages._transcripts(recipe, stages.Workspace(tmp_path / "out"))
+    texts = transcripts(recipe, stages.Workspace(tmp_path / "out"))
     assert [text[:2] for text in texts] == ["再见"]
 
 

@@ -8,6 +8,7 @@ import pytest
 from asr.audio import read_audio
 from asr.corpora import load_split
 from asr.features import extract
+from asr.training.data.store import START
 from asr.training.data.tables import Table
 from asr.training.devices import placed
 from asr.training.pipeline import AcousticRun
@@ -53,7 +54,7 @@ def test_the_aligner_finds_the_true_syllable_starts(speech, corpus, work, plain)
     store, gaps = prepared(corpus, work, plain).stores["dev"], []
     for number, utterance in enumerate(load_split(corpus, "dev")):
         starts = [float(span.split("-")[0]) for span in rows[utterance.audio]["spans"].split()]
-        gaps += list(np.abs(store.spans(number)[:, 0] / 100 - starts))
+        gaps += list(np.abs(store.syllables.read(number)[:, START] / 100 - starts))
     assert np.median(gaps) < 0.025
 
 
