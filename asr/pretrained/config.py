@@ -12,6 +12,7 @@ class EncoderConfig:
     name: str  # a Hugging Face repo id or a folder
     layers: tuple[int, ...]  # counted from 1; 0 is the convolutional output
     revision: str = "main"  # of the repo
+    decoder: bool = False  # Whisper's own decoder helps to choose the words
 
     def __post_init__(self) -> None:
         layers = self.layers

@@ -11,21 +11,17 @@ from torch.nn import functional
 
 from asr.pretrained.config import WINDOW_FRAMES, EncoderConfig
 from asr.pretrained.fronts import WaveformFront, WhisperFront
-from asr.pretrained.quantise import stored_weights
+from asr.pretrained.graphs import stored_weights
 from asr.pretrained.source import (
-    GRAPH,
     MANIFEST,
     NEEDS_EXTRA,
     Architecture,
     architecture,
     checkpoint_folder,
-    read_json,
+    read_settings,
     weight_files,
 )
-from asr.runtime.formats import loading
 from lexicons.errors import ModelError
-
-_HEAD_WIDTH = 64  # in every size of Whisper
 
 
 class Encoder(nn.Module):
@@ -91,12 +87,15 @@ def load_encoder(config: EncoderConfig) -> Encoder:
     shape, folder = architecture(config), Path(config.name).expanduser()
     tuned = (folder / MANIFEST).is_file()  # then its weights are in its int8 graph
     folder = folder if tuned else checkpoint_folder(config)
-    settings, whisper = _settings(folder, shape), shape.family == "whisper"
+    settings, whisper = _settings(folder), shape.family == "whisper"
     settings.update({"encoder_layers" if whisper else "num_hidden_layers": max(config.layers)})
     with torch.device("meta"):  # allocates nothing for the parts that are dropped
         model = AutoModel.from_config(settings, attn_implementation="sdpa")
     model = model.encoder if whisper else model
-    if not tuned:
+    if tuned:
+        weights = {name: torch.from_numpy(array) for name, array in stored_weights(folder).items()}
+        model.load_state_dict(weights, strict=False, assign=True)
+    else:
         _fill(
             model, folder, ("model.encoder.", "encoder.") if whisper else (f"{shape.family}.", "")
         )
@@ -106,34 +105,18 @@ def load_encoder(config: EncoderConfig) -> Encoder:
         front = WaveformFront(model, settings.do_normalize, settings.do_stable_layer_norm)
         encoder = Encoder(front, model.encoder.layers, config.layers, shape)
     encoder.settings = settings
-    if tuned:
-        with loading(folder / GRAPH):
-            weights = stored_weights(folder / GRAPH, "encoder.", encoder.state_dict())
-            encoder.load_state_dict(weights, assign=True)
     if missing := [name for name, value in encoder.state_dict().items() if value.is_meta]:
         raise ModelError(f"{config.name} lacks {len(missing)} weights, such as {missing[0]}")
     return encoder.requires_grad_(False).eval()
 
 
-def _settings(folder: Path, shape: Architecture) -> Any:
-    from transformers import AutoConfig, WhisperConfig
+def _settings(folder: Path) -> Any:
+    from transformers import AutoConfig
 
-    if (folder / "config.json").is_file():
-        settings = AutoConfig.from_pretrained(folder, trust_remote_code=False)
-        path = folder / "preprocessor_config.json"
-        given = read_json(path) if path.is_file() else settings.to_dict()
-        settings.do_normalize = given.get("do_normalize", True)
-        return settings
-    if shape.family != "whisper":
-        raise ModelError(f"{folder} has no config.json: copy it from the untuned encoder")
-    heads = shape.width // _HEAD_WIDTH
-    return WhisperConfig(
-        num_mel_bins=shape.mel_bins,
-        d_model=shape.width,
-        encoder_ffn_dim=4 * shape.width,
-        encoder_attention_heads=heads,
-        decoder_attention_heads=heads,
-    )
+    normalise = read_settings(folder).get("do_normalize", True)
+    settings = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+    settings.do_normalize = normalise
+    return settings
 
 
 def read_weights(folder: Path, names: Mapping[str, str]) -> dict[str, Tensor]:

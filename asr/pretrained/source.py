@@ -2,22 +2,26 @@
 
 import hashlib
 import json
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from asr.pretrained.config import EncoderConfig
-from asr.runtime.cache import cache_folder
 from asr.runtime.formats import check_format
+from asr.runtime.hub import hub_folder
 from lexicons.errors import ModelError
+from lexicons.support.cache import cache_folder
 
 FORMAT = 1
-GRAPH = "encoder.onnx"
+GRAPH, BRIDGE, DECODER = "encoder.onnx", "bridge.onnx", "decoder.onnx"
 MANIFEST = "encoder.json"
+SETTINGS, PREPROCESSOR, TOKENIZER = "config.json", "preprocessor_config.json", "tokenizer.json"
+SHARD_LIST = "model.safetensors.index.json"
 WEIGHTS = ("model.safetensors", "model-*.safetensors")  # whole, or in shards
 FAMILIES = ("whisper", "wav2vec2", "hubert")
-NEEDS_EXTRA = "a pretrained encoder needs more packages: pip install '.[pretrained]' in the clone"
+NEEDS_EXTRA = "training or probing an encoder needs torch: pip install '.[pretrained]' in the clone"
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,8 +40,12 @@ def architecture(config: EncoderConfig) -> Architecture:
 @cache
 def _architecture(config: EncoderConfig, converted: Path) -> Architecture:
     if (converted / MANIFEST).is_file():
+        if config.decoder and not (converted / DECODER).is_file():
+            raise ModelError(f"{converted} holds an encoder alone, and no decoder")
         return read_manifest(converted, config.layers)
     found = checkpoint_architecture(config.name, config.revision)
+    if config.decoder and found.family != "whisper":
+        raise ModelError(f"{config.name} has no decoder: only Whisper has one")
     if max(config.layers) > found.depth:
         raise ModelError(
             f"{config.name} has layers 0 to {found.depth}, and no layer {max(config.layers)}"
@@ -46,7 +54,9 @@ def _architecture(config: EncoderConfig, converted: Path) -> Architecture:
 
 
 def checkpoint_architecture(name: str, revision: str = "main") -> Architecture:
-    path = _fetch(name, revision, "config.json")
+    path = (
+        _fetch(name, revision, [SETTINGS], lambda folder: (folder / SETTINGS).exists()) / SETTINGS
+    )
     settings = read_json(path)
     family = settings.get("model_type")
     if family not in FAMILIES:
@@ -63,7 +73,15 @@ def checkpoint_architecture(name: str, revision: str = "main") -> Architecture:
 
 def checkpoint_folder(config: EncoderConfig) -> Path:
     """The folder with the encoder's settings and weights, downloaded if need be."""
-    folder = _fetch(config.name, config.revision)
+    small = [SETTINGS, TOKENIZER] if config.decoder else [SETTINGS]
+
+    def whole(folder: Path) -> bool:
+        shards = read_json(folder / SHARD_LIST) if (folder / SHARD_LIST).exists() else {}
+        names = set(shards.get("weight_map", {"": WEIGHTS[0]}).values())
+        return all((folder / name).exists() for name in [*small, *names])
+
+    patterns = [*small, PREPROCESSOR, SHARD_LIST, *WEIGHTS]
+    folder = _fetch(config.name, config.revision, patterns, whole)
     if not weight_files(folder):
         raise ModelError(
             f"{config.name} has no model.safetensors. Other formats can run code when loaded: if "
@@ -72,12 +90,20 @@ def checkpoint_folder(config: EncoderConfig) -> Path:
     return folder
 
 
+def read_settings(folder: Path) -> dict[str, Any]:
+    """A checkpoint's config.json, and whether its preprocessor normalises the waveform."""
+    settings = read_json(folder / SETTINGS)
+    if (folder / PREPROCESSOR).is_file():
+        settings["do_normalize"] = read_json(folder / PREPROCESSOR).get("do_normalize", True)
+    return settings
+
+
 def weight_files(folder: Path) -> list[Path]:
     return sorted(path for pattern in WEIGHTS for path in folder.glob(pattern))
 
 
 def converted_folder(config: EncoderConfig) -> Path:
-    """Where the int8 graph is, or will be once converted."""
+    """Where the int8 graphs are, or will be once converted."""
     folder = Path(config.name).expanduser()
     if (folder / MANIFEST).is_file():
         return folder
@@ -85,11 +111,13 @@ def converted_folder(config: EncoderConfig) -> Path:
     if folder.is_dir():  # weights in a folder can be saved again under the same name
         stamps = [(path.stat().st_size, path.stat().st_mtime_ns) for path in weight_files(folder)]
         source = str(folder.resolve()), stamps
+    if config.decoder:
+        source = source, "with its decoder"
     digest = hashlib.sha256(repr((FORMAT, source, config.layers)).encode()).hexdigest()[:16]
     return cache_folder() / "encoders" / f"{folder.name}-{digest}"
 
 
-def write_manifest(folder: Path, shape: Architecture, layers: tuple[int, ...]) -> None:
+def write_manifest(folder: Path, shape: Architecture, layers: Sequence[int]) -> None:
     manifest = {"format": FORMAT, "layers": layers, "architecture": asdict(shape)}
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=2), encoding="utf-8")
 
@@ -114,20 +142,15 @@ def read_json(path: Path) -> dict[str, Any]:
         raise ModelError(f"{path} is damaged: {error}") from error
 
 
-def _fetch(name: str, revision: str, file: str = "") -> Path:
-    """One small file, or by default the folder with all that is needed."""
-    folder = Path(name).expanduser()
-    if folder.is_dir():
-        return folder / file
+def _fetch(
+    name: str, revision: str, patterns: Sequence[str], whole: Callable[[Path], bool]
+) -> Path:
+    if (folder := Path(name).expanduser()).is_dir():
+        return folder
+    from huggingface_hub import errors
+
     try:
-        from huggingface_hub import errors, hf_hub_download, snapshot_download
-    except ImportError as error:
-        raise ModelError(NEEDS_EXTRA) from error
-    try:
-        if file:
-            return Path(hf_hub_download(name, file, revision=revision))
-        patterns = ["config.json", "preprocessor_config.json", *WEIGHTS]
-        return Path(snapshot_download(name, revision=revision, allow_patterns=patterns))
+        return hub_folder(name, revision, whole, patterns)
     except (errors.HFValidationError, errors.RepositoryNotFoundError) as error:
         raise ModelError(f'encoder "{name}" is neither a folder nor a repo open to you') from error
     except Exception as error:  # the hub passes on its HTTP client's own exceptions

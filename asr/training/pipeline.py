@@ -138,7 +138,6 @@ class AcousticRun:
             from asr.pretrained.export import export_encoder
 
             export_encoder(self._encoder, target)
-            self._encoder.settings.to_json_file(target / "config.json")
         elif (source / MANIFEST).is_file():
             with replacing(target) as draft:
                 draft.mkdir()
