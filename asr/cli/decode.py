@@ -8,10 +8,18 @@ from typer import Exit, Option
 from asr.cli import options as shared
 from asr.model import DEFAULT_MODEL
 
+LineLengthOption = Annotated[
+    int | None, Option("--line-length", min=1, help="The most characters on a subtitle's line.")
+]
+
 
 def decode(
     audio: shared.AudioArgument,
     model: shared.ModelOption = DEFAULT_MODEL,
+    lang: Annotated[
+        str | None,
+        Option(help="bo for Tibetan words from a closed lexicon.  [default: the model's]"),
+    ] = None,
     lexicon: shared.LexiconOption = None,
     lexicon_format: shared.LexiconFormatOption = None,
     closed: Annotated[
@@ -22,8 +30,10 @@ def decode(
     ] = None,
     encoding: shared.EncodingOption = None,
     format: Annotated[
-        str, Option("--format", "-f", help="text, json, srt, vtt, ctm, textgrid or table.")
+        str,
+        Option("--format", "-f", help="text, json, srt, vtt, ctm, textgrid, table, csv or pinyin."),
     ] = "text",
+    line_length: LineLengthOption = None,
     output_dir: shared.OutputDirOption = None,
     overwrite: shared.OverwriteOption = False,
     skip_existing: shared.SkipExistingOption = False,
@@ -55,10 +65,11 @@ def decode(
     subtitles = WRITERS[format].suffix in (".srt", ".vtt")
     inputs = [*(lexicon or ()), lm]
     destination = Destination(
-        audio_files(audio), format, output_dir, inputs, overwrite, skip_existing
+        audio_files(audio), format, output_dir, inputs, overwrite, skip_existing, line_length
     )
     recognizer = Recognizer.load(
         model,
+        language=lang,
         lexicon=lexicon,
         lexicon_format=lexicon_format,
         closed=closed,

@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,10 +12,11 @@ from asr.cli.progress import Progress
 from asr.cli.targets import Input, output_paths, protect_existing, protect_inputs, short_names
 from asr.outputs import WRITERS
 from asr.outputs.ctm import CtmWriter, recording_ids
+from asr.outputs.saving import saving
+from asr.outputs.syllables import spoken_only
 from asr.result import Result
 from lexicons.errors import ModelError, ToneasrError
 from lexicons.language import Language
-from lexicons.support.atomic import replacing
 
 T = TypeVar("T")
 Outcome = Result | Iterable[Result] | ToneasrError  # whole, in parts as they come, or failed
@@ -34,12 +35,15 @@ class Destination:
         other_inputs: Iterable[Input] = (),
         overwrite: bool = False,
         skip_existing: bool = False,
+        line_length: int | None = None,
     ) -> None:
         if overwrite and skip_existing:
             raise BadParameter("give only one of --overwrite and --skip-existing")
         if skip_existing and output_dir is None:
             raise BadParameter("--skip-existing needs --output-dir")
         self._writer_name, self._kind = writer_name, WRITERS[writer_name]
+        if output_dir is not None:
+            check_folder(output_dir)
         self._shared = output_dir is None and len(names) > 1
         self._places = list(range(len(names)))
         self._targets = output_paths(names, output_dir, self._kind.suffix) if output_dir else {}
@@ -50,6 +54,10 @@ class Destination:
         else:
             protect_existing(self._targets.values(), overwrite, resumable=True)
         self._settings: dict[str, Any] = {}
+        if line_length is not None:
+            if writer_name not in ("srt", "vtt"):
+                raise BadParameter("--line-length needs --format srt or vtt")
+            self._settings["line_length"] = line_length
         if self._kind is CtmWriter:  # NIST's tools need distinct ids, in order
             ids = self._settings["ids"] = recording_ids(short_names(names))
             self._places.sort(key=lambda place: ids[names[place]])
@@ -68,37 +76,48 @@ class Destination:
             )
         # Text that streams to a terminal is progress enough, and a progress line would tear it.
         streams = not self._targets and _streams_to_terminal(self._writer_name)
-        progress, succeeded = Progress(len(self.names), quiet or streams), True
-        try:
-            for name, outcome in zip(self.names, outcomes, strict=True):
-                try:
-                    chunks = writer(_watched(outcome, progress))
-                    if self._targets:
-                        _save(chunks, self._targets[name])
-                    else:
-                        _print(chunks, progress)
-                except ModelError:
-                    raise  # no other file would fare better
-                except ToneasrError as error:
-                    progress.clear()
-                    logger.error("%s", error)
-                    succeeded = False
-                progress.next_file()
-        finally:
-            progress.clear()
-        return succeeded
+        progress = Progress(len(self.names), quiet or streams)
+
+        def write(name: str, parts: Iterator[Result]) -> None:
+            if not getattr(writer, "shows_missing", False):
+                parts = map(spoken_only, parts)
+            if self._targets:
+                save_text(writer(parts), self._targets[name])
+            else:
+                _print(writer(parts), progress)
+
+        return deliver(self.names, outcomes, write, progress)
 
 
-def write_results(
+def deliver(
     names: Sequence[str],
     outcomes: Iterable[Outcome],
-    writer_name: str,
-    language: Language,
-    output_dir: Path | None,
-    quiet: bool = False,
+    take: Callable[[str, Iterator[Result]], object],
+    progress: Progress,
 ) -> bool:
-    """Until `tones` makes its own `Destination`."""
-    return Destination(names, writer_name, output_dir).write(outcomes, language, quiet)
+    """Give `take` each recording's parts. A failure is logged and the rest go on; true if none."""
+    succeeded = True
+    try:
+        for name, outcome in zip(names, outcomes, strict=True):
+            try:
+                take(name, _watched(outcome, progress))
+            except ModelError:
+                raise  # no other file would fare better
+            except ToneasrError as error:
+                progress.clear()
+                logger.error("%s", error)
+                succeeded = False
+            progress.next_file()
+    finally:
+        progress.clear()
+    return succeeded
+
+
+def check_folder(folder: Path) -> None:
+    """It is made only when there is something to write, but a file in its way is refused now."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir():
+        raise ToneasrError(f"{nearest}: it is a file, so it can't hold the outputs")
 
 
 def _streams_to_terminal(writer_name: str) -> bool:
@@ -130,12 +149,9 @@ def _print(chunks: Iterable[str], progress: Progress) -> None:
         raise
 
 
-def _save(chunks: Iterable[str], target: Path) -> None:
-    try:
-        with (
-            replacing(target) as draft,
-            draft.open("w", encoding="utf-8", errors="backslashreplace") as file,
-        ):
-            file.writelines(chunks)
-    except OSError as error:
-        raise ToneasrError(f"{target}: can't be written: {error.strerror}") from error
+def save_text(chunks: Iterable[str], target: Path) -> None:
+    with (
+        saving(target) as draft,
+        draft.open("w", encoding="utf-8", errors="backslashreplace") as file,
+    ):
+        file.writelines(chunks)

@@ -9,6 +9,11 @@ from lexicons.support.plugins import Registry
 
 
 class Writer(Protocol):
+    """From `tones`, a writer gets only what was spoken, unless it sets `shows_missing = True`.
+
+    Then it also gets the text's other words and syllables, each with an empty span.
+    """
+
     suffix: ClassVar[str]  # of the files that --output-dir makes
     shareable: ClassVar[bool]  # several recordings' output can follow one another in one stream
 
@@ -29,5 +34,7 @@ WRITERS: Registry[type[Writer]] = Registry(
         "ctm": "asr.outputs.ctm:CtmWriter",
         "textgrid": "asr.outputs.textgrid:TextGridWriter",
         "table": "asr.outputs.table:TableWriter",
+        "csv": "asr.outputs.spreadsheet:CsvWriter",
+        "pinyin": "asr.outputs.pinyin:PinyinWriter",
     },
 )

@@ -6,7 +6,8 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from asr.decoding.joining import joined
-from asr.outputs.totals import syllables_of, totals
+from asr.outputs.syllables import syllables_of
+from asr.outputs.totals import totals
 from asr.result import Result, SpokenSyllable, SpokenWord
 from lexicons.language import Language
 
@@ -16,6 +17,7 @@ _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 class JsonWriter:
     suffix = ".json"
     shareable = True
+    shows_missing = True
 
     def __init__(self, language: Language, shared: bool = False) -> None:
         self._language = language
@@ -95,6 +97,11 @@ def _syllable(syllable: SpokenSyllable) -> dict[str, Any]:
     }
     if syllable.verdict:
         fields["verdict"], fields["reason"] = syllable.verdict, syllable.reason
+        fields["accepted"] = list(syllable.accepted)
+    if syllable.fault:
+        fields["fault"] = syllable.fault
+    other_sounds = {"heard_onset": syllable.heard_onset, "heard_rime": syllable.heard_rime}
+    fields |= {name: sound for name, sound in other_sounds.items() if sound is not None}
     if syllable.rime:
         fields["onset"], fields["rime"] = syllable.onset, syllable.rime
     if syllable.rime_start is not None:

@@ -1,4 +1,4 @@
-"""A picture of a recording: F0 over the spectrogram, with each syllable's span and tones."""
+"""A picture of a recording: F0 over the spectrogram, with each syllable's tone and its target."""
 
 import logging
 from collections.abc import Sequence
@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from matplotlib import font_manager, patheffects
 from matplotlib.axes import Axes
-from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
@@ -18,10 +17,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from asr.frames import FRAME_SECONDS, SAMPLE_RATE
-from asr.outputs.table import pitch_range
+from asr.outputs.figures import save_figure
+from asr.outputs.syllables import drawing_range, syllables_of
 from asr.result import Result, SpokenSyllable
-from lexicons.errors import ToneasrError
-from lexicons.support.atomic import replacing
+from asr.tones.verdicts import RIGHT, UNSURE, WRONG
+from tone.contours import TIMES
 
 LONGEST_SECONDS = 60.0  # from the start of a recording
 
@@ -30,31 +30,20 @@ _MARGIN_SECONDS = 0.15
 _TOP_HERTZ = 4000
 _WINDOW, _HOP, _FFT = 128, 32, 512  # samples; a wide band shows formants and leaves F0 to the line
 _DECIBELS = 55
-_MATCH, _MISMATCH = "#0072B2", "#D55E00"  # apart for colour-blind readers too
+# By verdict. They are apart for colour-blind readers too.
+_COLOURS = {"": "#0072B2", RIGHT: "#0072B2", UNSURE: "#A07C00", WRONG: "#D55E00"}
+_TARGET: dict[str, Any] = {"color": "black", "lw": 1.4, "ls": (0, (2, 1.5))}
 
 logger = logging.getLogger(__name__)
 
 
-def check_target(path: Path) -> None:
-    formats = [kind for kind in FigureCanvasBase.get_supported_filetypes() if kind != "pgf"]
-    if path.suffix[1:].lower() not in formats or path.is_dir():
-        raise ToneasrError(f"{path}: a plot needs a file name that ends in .png, .svg or .pdf")
-
-
 def save_plot(result: Result, samples: NDArray[np.float32], path: Path | str) -> None:
     """`samples` is the recording at 16 kHz, as from `read_audio`. The suffix picks the format."""
-    path = Path(path)
-    check_target(path)
-    figure = draw(result, samples)
-    try:
-        with replacing(path) as draft:
-            figure.savefig(draft, dpi=120)
-    except OSError as error:
-        raise ToneasrError(f"{path}: can't be written: {error.strerror}") from error
+    save_figure(draw(result, samples), path)
 
 
 def draw(result: Result, samples: NDArray[np.float32]) -> Figure:
-    spoken = [syllable for word in result.words for syllable in word.syllables]
+    spoken = [syllable for syllable in syllables_of(result) if syllable.heard]
     syllables = [syllable for syllable in spoken if syllable.end <= LONGEST_SECONDS]
     if len(syllables) < len(spoken):
         logger.warning("%s: the plot shows the first %.0f s", result.audio, LONGEST_SECONDS)
@@ -62,20 +51,24 @@ def draw(result: Result, samples: NDArray[np.float32]) -> Figure:
     seconds = max(end - start for start, end, _ in rows)
     figure = Figure((max(2 + 2.4 * seconds, 6), 0.5 + 3.1 * len(rows)), layout="constrained")
     font = _font_with("".join(sorted({c for s in syllables for c in s.text})))
-    low, high = pitch_range(syllables)
+    heights = [*drawing_range(syllables), *(hertz for s in syllables for hertz in s.target)]
     for axes, (start, _, row) in zip(
         figure.subplots(len(rows), squeeze=False)[:, 0], rows, strict=True
     ):
         _spectrogram(axes, samples, start, start + seconds)
-        pitch = _pitch_axes(axes, low / 1.2, high * 1.2)
+        pitch = _pitch_axes(axes, min(heights) / 1.2, max(heights) * 1.2)
         for syllable in row:
             _syllable(pitch, syllable, font)
     axes.set_xlabel("seconds")
-    keys = {"F0, with the tone heard": _MATCH}
-    if any(syllable.heard != syllable.expected for syllable in syllables):
-        keys = {"F0, tone as expected": _MATCH, "F0, expected ≠ heard": _MISMATCH}
-    handles = [Line2D([], [], color=colour, lw=3, label=label) for label, colour in keys.items()]
-    figure.legend(handles=handles, loc="outside lower right", ncols=2, frameon=False)
+    verdicts = {syllable.verdict for syllable in syllables}
+    handles = [
+        Line2D([], [], color=colour, lw=3, label=f"F0, {verdict or 'with the tone heard'}")
+        for verdict, colour in _COLOURS.items()
+        if verdict in verdicts
+    ]
+    if any(syllable.target for syllable in syllables):
+        handles.append(Line2D([], [], label="target", **_TARGET))
+    figure.legend(handles=handles, loc="outside lower right", ncols=4, frameon=False)
     return figure
 
 
@@ -131,8 +124,7 @@ def _pitch_axes(axes: Axes, low: float, high: float) -> Axes:
 
 
 def _syllable(axes: Axes, syllable: SpokenSyllable, font: FontProperties | None) -> None:
-    same = syllable.heard == syllable.expected
-    colour = _MATCH if same else _MISMATCH
+    colour = _COLOURS[syllable.verdict]
     for edge in (syllable.start, syllable.end):
         axes.axvline(edge, color="0.25", lw=0.7, ls=(0, (4, 3)))
     axes.plot(
@@ -143,6 +135,9 @@ def _syllable(axes: Axes, syllable: SpokenSyllable, font: FontProperties | None)
         solid_capstyle="round",
         path_effects=[patheffects.withStroke(linewidth=4.6, foreground="white")],
     )
+    if syllable.target and syllable.rime_start is not None:
+        times = syllable.rime_start + TIMES * (syllable.end - syllable.rime_start)
+        axes.plot(times, syllable.target, **_TARGET)
 
     def label(text: str, height: float, **style: Any) -> None:
         axes.annotate(
@@ -156,7 +151,8 @@ def _syllable(axes: Axes, syllable: SpokenSyllable, font: FontProperties | None)
             **style,
         )
 
-    tones = syllable.heard if same else f"{syllable.expected}≠{syllable.heard}"
+    written = {WRONG: f"{syllable.expected}≠{syllable.heard}", UNSURE: f"{syllable.expected}?"}
+    tones = written.get(syllable.verdict, syllable.heard)
     label(tones, 5, color=colour, weight="bold", size=11)
     room = 172 * (syllable.end - syllable.start)  # points
     label(syllable.base, 20, size=min(max(room / (0.62 * len(syllable.base) + 0.3), 6), 10))

@@ -1,15 +1,11 @@
-"""Counting verdicts: a recording's or a speaker's score, and what a class finds hard."""
+"""Counting verdicts, for the score of a recording or of a speaker."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from asr.result import Result, SpokenSyllable
-
-RIGHT, WRONG, UNSURE, MISSING = "right", "wrong", "unsure", "missing"
-
-_PAUSE_SECONDS = 0.25  # syllables this far apart are not neighbours
+from asr.result import SpokenSyllable
+from asr.tones.verdicts import MISSING, RIGHT, UNSURE, WRONG
 
 
 class Totals(NamedTuple):
@@ -25,34 +21,11 @@ class Totals(NamedTuple):
         return self.right / settled if settled else None
 
 
-class InContext(NamedTuple):
-    """A syllable, with its neighbours unless a pause or a skipped word comes between."""
-
-    before: SpokenSyllable | None
-    syllable: SpokenSyllable
-    after: SpokenSyllable | None
-
-
-def syllables_of(*results: Result) -> list[SpokenSyllable]:
-    return [syllable for result in results for word in result.words for syllable in word.syllables]
-
-
-def was_spoken(syllable: SpokenSyllable) -> bool:
-    return syllable.verdict != MISSING
+def is_free(syllable: SpokenSyllable) -> bool:
+    """It was spoken, and any tone would have done, as in an English word. That earns no mark."""
+    return len(syllable.accepted) == len(syllable.probabilities) > 0
 
 
 def totals(syllables: Iterable[SpokenSyllable]) -> Totals:
-    counts = Counter(syllable.verdict for syllable in syllables)
+    counts = Counter(syllable.verdict for syllable in syllables if not is_free(syllable))
     return Totals(counts[RIGHT], counts[WRONG], counts[UNSURE], counts[MISSING])
-
-
-def in_context(result: Result) -> Iterator[InContext]:
-    syllables = syllables_of(result)
-    joins = [
-        was_spoken(first) and was_spoken(second) and second.start - first.end < _PAUSE_SECONDS
-        for first, second in pairwise(syllables)
-    ]
-    for place, syllable in enumerate(syllables):
-        before = syllables[place - 1] if place and joins[place - 1] else None
-        after = syllables[place + 1] if place < len(joins) and joins[place] else None
-        yield InContext(before, syllable, after)

@@ -3,11 +3,25 @@
 //     parent.append(ToneView.render(result, { audio, corrected }), ToneView.legend());
 //
 // `audio` and `corrected` are optional. Each is a Blob, an AudioBuffer, or a function that gives
-// one when it is first played. Text only ever becomes text nodes, so it is never read as markup.
+// one when it is first played. A third option, `wording`, replaces any of WORDING.
+// Text only ever becomes text nodes, so it is never read as markup.
 "use strict";
 
 const ToneView = (() => {
   const MARKS = { right: "✓", wrong: "✗", unsure: "?", missing: "–" };
+  const WORDING = {
+    play: "Play",
+    corrected: "Corrected",
+    stop: "Stop",
+    nothing: "No syllables were found.",
+    said: "what was said",
+    target: "the target, in the speaker’s range",
+    press: "Press a syllable to hear it.",
+    score: (right, all) => `${right} of ${all} right`,
+    heard: (tone) => `heard ${tone}`,
+    verdict: (name) => name,
+    reason: (syllable) => syllable.reason,
+  };
   const WIDTH = 64, HEIGHT = 72, SIDE = 7; // of a tile's drawing
   const HEADROOM = 0.2; // of the speaker's range, shown above and below it
   const LEAD_SECONDS = 0.03; // played before and after a syllable, and faded
@@ -44,10 +58,10 @@ const ToneView = (() => {
     return async (start = 0, end = Infinity) => {
       context ??= new AudioContext();
       await context.resume();
-      buffer ??= decoded(source);
-      const node = new AudioBufferSourceNode(context, { buffer: await buffer });
+      buffer ??= await decoded(source);
+      const node = new AudioBufferSourceNode(context, { buffer });
       const from = Math.max(start - LEAD_SECONDS, 0);
-      const seconds = Math.max(Math.min(end + LEAD_SECONDS, node.buffer.duration) - from, 0);
+      const seconds = Math.max(Math.min(end + LEAD_SECONDS, buffer.duration) - from, 0);
       const began = context.currentTime;
       const fader = new GainNode(context, { gain: 0 });
       fader.gain.setTargetAtTime(1, began, LEAD_SECONDS / 4);
@@ -119,7 +133,7 @@ const ToneView = (() => {
 
   // A result
 
-  function tile(syllable, range, play) {
+  function tile(syllable, range, play, say) {
     const { text, base, expected, heard, verdict, reason } = syllable;
     const tone = verdict ? expected : heard;
     const node = button(
@@ -128,70 +142,74 @@ const ToneView = (() => {
       drawing(syllable, range),
       element("span", "tv-text", text),
       element("span", "tv-base", base, element("b", "", tone)),
-      verdict && element("span", "tv-mark", MARKS[verdict], " ", outcome(syllable)),
+      verdict && element("span", "tv-mark", MARKS[verdict], " ", outcome(syllable, say)),
     );
-    node.title = reason || `heard tone ${heard}`;
-    node.setAttribute("aria-label", `${text} ${base} ${tone} ${verdict ?? ""}`);
-    node.disabled = !play || verdict === "missing";
+    node.title = reason ? say.reason(syllable) : heard && say.heard(heard);
+    node.setAttribute("aria-label", `${text} ${base} ${tone} ${verdict ? say.verdict(verdict) : ""}`);
+    node.disabled = !play || !heard;
     return node;
   }
 
-  function outcome({ verdict, heard, expected }) {
-    if (verdict === "wrong" && heard !== expected) return `heard ${heard}`;
-    return verdict === "right" ? "" : verdict;
+  function outcome({ verdict, heard, expected }, say) {
+    if (verdict === "wrong" && heard !== expected) return say.heard(heard);
+    return verdict === "right" ? "" : say.verdict(verdict);
   }
 
   /** A bar of the four verdicts' shares. */
-  function bar(totals) {
+  function bar(totals, say = WORDING) {
     const parts = Object.keys(MARKS).filter((verdict) => totals[verdict]);
     const node = element("span", "tv-bar");
     for (const verdict of parts) {
       node.appendChild(element("i", `tv-${verdict}`)).style.flexGrow = totals[verdict];
     }
-    node.title = parts.map((verdict) => `${totals[verdict]} ${verdict}`).join(", ");
+    node.title = parts.map((verdict) => `${totals[verdict]} ${say.verdict(verdict)}`).join(", ");
     return node;
   }
 
-  function score(totals) {
+  function score(totals, say) {
     const all = Object.values(totals).reduce((sum, count) => sum + count);
-    return element("span", "tv-score", `${totals.right} of ${all} right`, bar(totals));
+    return element("span", "tv-score", say.score(totals.right, all), bar(totals, say));
   }
 
-  function render(result, { audio, corrected } = {}) {
+  function render(result, { audio, corrected, wording } = {}) {
+    const say = { ...WORDING, ...wording };
     const syllables = result.words.flatMap((word) => word.syllables);
     const range = rangeOf(result, syllables);
     const tiles = [];
     const play = audio && player(audio, tiles);
     const playCorrected = corrected && player(corrected, tiles);
     const words = result.words.map((word) => {
-      const own = word.syllables.map((syllable) => ({ syllable, tile: tile(syllable, range, play) }));
+      if (!word.syllables.length) return element("span", "tv-unread", word.text);
+      const own = word.syllables.map((one) => ({ syllable: one, tile: tile(one, range, play, say) }));
       tiles.push(...own);
       return element("span", "tv-word", ...own.map(({ tile }) => tile));
     });
     const reasons = syllables
-      .filter(({ reason }) => reason)
-      .map(({ text, base, expected, verdict, reason }) =>
-        element("li", `tv-${verdict}`, element("b", "", `${text} ${base}${expected}`), " ", reason),
-      );
+      .filter(({ reason, heard }) => reason && heard)
+      .map((one) => {
+        const name = element("b", "", `${one.text} ${one.base}${one.expected}`);
+        return element("li", `tv-${one.verdict}`, name, " ", say.reason(one));
+      });
     const controls = element(
       "div",
       "tv-controls",
-      play && button("tv-button", () => play(), "▶ Play"),
-      playCorrected && button("tv-button", () => playCorrected(), "▶ Corrected"),
-      play && button("tv-button", stop, "■ Stop"),
-      result.totals && score(result.totals),
+      play && button("tv-button", () => play(), "▶ ", say.play),
+      playCorrected && button("tv-button", () => playCorrected(), "▶ ", say.corrected),
+      play && button("tv-button", stop, "■ ", say.stop),
+      result.totals && score(result.totals, say),
     );
     return element(
       "div",
       "tv",
       controls,
-      element("div", "tv-tiles", ...(words.length ? words : ["No syllables were found."])),
+      element("div", "tv-tiles", ...(words.length ? words : [say.nothing])),
       reasons.length > 0 && element("ul", "tv-reasons", ...reasons),
       ...result.warnings.map((warning) => element("p", "tv-warning", warning)),
     );
   }
 
-  function legend() {
+  function legend(wording) {
+    const say = { ...WORDING, ...wording };
     const key = (className, label) => {
       const line = shape("path", { class: className, d: "M2 5H26" });
       return element("span", "", shape("svg", { viewBox: "0 0 28 10" }, line), label);
@@ -199,11 +217,11 @@ const ToneView = (() => {
     return element(
       "p",
       "tv tv-legend",
-      key("tv-said", "what was said"),
-      key("tv-target", "the target, in the speaker’s range"),
-      element("span", "", "Press a syllable to hear it."),
+      key("tv-said", say.said),
+      key("tv-target", say.target),
+      element("span", "", say.press),
     );
   }
 
-  return { render, legend, stop, bar, element };
+  return { render, legend, stop, bar, element, shape, WORDING };
 })();

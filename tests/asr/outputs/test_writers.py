@@ -131,3 +131,8 @@ def test_markup_in_a_word_stays_text_in_subtitles(word):
     assert html.unescape(vtt) == srt.replace("\u2060", "") == word
     assert not re.search(r"<\w|-->", vtt)
     assert not re.search(r"<\w|-->|\{\\|&\w+;", srt)
+
+
+def test_a_line_length_counts_characters_with_their_punctuation():
+    srt = "".join(WRITERS["srt"](ZH, line_length=6)([part("今天|天气|很好，|我们|一起|去。")]))
+    assert srt.split("\n")[2::4] == ["今天天气", "很好，", "我们一起去。"]
