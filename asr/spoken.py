@@ -25,7 +25,7 @@ from tone.evidence import VOTES, Evidence
 from tone.features import Context
 from tone.maxent import MaxEnt, log_softmax
 from tone.pitch import pitch_stream
-from tone.shapes import Shapes, Voice
+from tone.shapes import STEP, Shapes, Voice
 from tone.spans import ABSENT, find_spans, in_sequence
 
 CONTOUR, PROSODY, ENCODER = "contour", "prosody", "encoder"  # the network's streams
@@ -201,7 +201,8 @@ def onset_and_rime(base: str) -> tuple[str, str]:
 def shapes_of(language: Language, *members: str) -> Shapes:
     """Each contour's shapes, from the first of these optional members that gives it any."""
     tables = [getattr(language, member, {}) for member in members]
-    return Shapes([next((t[c] for t in tables if c in t), ()) for c in language.contours])
+    shapes = [next((t[c] for t in tables if c in t), ()) for c in language.contours]
+    return Shapes(shapes, getattr(language, "tone_step", STEP))
 
 
 def _pitch_of(

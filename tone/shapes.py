@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from tone.contours import POINTS, TIMES, Contour, log_hertz
 
 # Levels, steps and noise are all in natural logs of F0.
-_STEP, _STEP_DEVIATION = 0.15, 0.04  # among speakers
-_STEP_LIMITS = (0.1, 0.22)  # so that a monotone learner is still shown tones that can be heard
+STEP = 0.15  # of most Mandarin speakers. The next two are shares of a language's usual step
+_STEP_DEVIATION = 0.27  # among speakers
+_STEP_LIMITS = np.array([0.67, 1.47])  # so that a monotone learner is shown tones that can be heard
 _USUAL_STEP_WEIGHT = 4  # in syllables, against those measured
 _DRIFT = 0.06  # of one speaker's level, from one utterance to the next
 _WOBBLE = 0.04**2 * np.exp(-0.5 * (np.subtract.outer(TIMES, TIMES) / 0.3) ** 2)
@@ -26,7 +27,7 @@ _LEAST_POINTS = 3
 @dataclass(frozen=True, slots=True)
 class Voice:
     middle: float  # log F0 at level 3
-    step: float = _STEP  # from one level to the next
+    step: float = STEP  # from one level to the next
     doubt: float = 0.15  # the deviation of one utterance's middle from `middle`
 
     def hertz(self, levels: NDArray[np.floating]) -> NDArray[np.float64]:
@@ -37,7 +38,7 @@ class Voice:
 
 
 # Men, women and children, and each one's share.
-_ANYONE = ((Voice(np.log(135)), 0.45), (Voice(np.log(230)), 0.45), (Voice(np.log(290)), 0.1))
+_ANYONE_HERTZ, _ANYONE_SHARES = (135, 230, 290), (0.45, 0.45, 0.1)
 
 
 def levels_of(digits: str) -> NDArray[np.float64]:
@@ -46,8 +47,9 @@ def levels_of(digits: str) -> NDArray[np.float64]:
 
 
 class Shapes:
-    def __init__(self, shapes: Sequence[Sequence[str]]) -> None:
+    def __init__(self, shapes: Sequence[Sequence[str]], step: float = STEP) -> None:
         """Each contour class's shapes in Chao's digits, such as "214". A class may have none."""
+        self._step = step
         self.shaped = np.array([bool(some) for some in shapes])
         self._levels = [np.array([*map(levels_of, some or ["3"])]) - 3 for some in shapes]
 
@@ -60,20 +62,31 @@ class Shapes:
 
         A class with no shape gets minus infinity, and all get 0 if there is too little F0.
         """
+        if voice:
+            return self.at_shifts(contour, voice, np.zeros(1))[:, 0]
+        fits = self.at_shifts(contour, Voice(0, self._step), np.log(_ANYONE_HERTZ))
+        return (
+            np.logaddexp.reduce(fits + np.log(_ANYONE_SHARES), axis=1) if fits.any() else fits[:, 0]
+        )
+
+    def at_shifts(
+        self, contour: Contour, voice: Voice, shifts: NDArray[np.floating]
+    ) -> NDArray[np.float64]:
+        """(classes, shifts) log-likelihoods, with the voice's middle moved up by each shift."""
         logs = log_hertz(contour)
         known = np.isfinite(logs)
         if known.sum() < _LEAST_POINTS or not self.shaped.any():
-            return np.zeros(len(self.shaped))
-        voices = ((voice, 1.0),) if voice else _ANYONE
-        fits = [
-            np.logaddexp.reduce(
-                [_log_densities(logs, known, levels, one) + np.log(share) for one, share in voices],
-                axis=None,
-            )
-            - np.log(len(levels))
-            for levels in self._levels
-        ]
-        return np.where(self.shaped, fits, -np.inf)
+            return np.zeros((len(self.shaped), len(shifts)))
+        levels, noise = np.vstack(self._levels)[:, known], (_WOBBLE + _JITTER)[np.ix_(known, known)]
+        ranges = (_STEP_DEVIATION * self._step) ** 2 * levels[:, :, None] * levels[:, None, :]
+        covariances = voice.doubt**2 + ranges + noise
+        errors = (logs[known] - voice.middle - voice.step * levels)[:, :, None] - shifts
+        distances = (errors * np.linalg.solve(covariances, errors)).sum(axis=1)
+        fits = -0.5 * (_FREEDOM + known.sum()) * np.log1p(distances / _FREEDOM)
+        fits -= 0.5 * np.linalg.slogdet(covariances)[1][:, None]
+        counts = np.array([*map(len, self._levels)])
+        means = np.logaddexp.reduceat(fits, counts.cumsum() - counts) - np.log(counts)[:, None]
+        return np.where(self.shaped[:, None], means, -np.inf)
 
     def voice(self, contours: Sequence[Contour], chances: NDArray[np.floating]) -> Voice | None:
         """The voice that said these contours, given each one's (classes,) probabilities.
@@ -91,20 +104,7 @@ class Shapes:
         count = known.sum() / POINTS
         spread = squares.mean() - means.mean() ** 2
         usual = _USUAL_STEP_WEIGHT * 1.5
-        step = np.sqrt((count * values.var() + usual * _STEP**2) / (count * spread + usual))
-        step = float(np.clip(step, *_STEP_LIMITS))
+        step = np.sqrt((count * values.var() + usual * self._step**2) / (count * spread + usual))
+        step = float(np.clip(step, *self._step * _STEP_LIMITS))
         doubt = _DRIFT * np.sqrt(1 + 4 / count)
         return Voice(float(values.mean() - step * means.mean()), step, float(doubt))
-
-
-def _log_densities(
-    logs: NDArray[np.float64], known: NDArray[np.bool_], levels: NDArray[np.float64], voice: Voice
-) -> NDArray[np.float64]:
-    """Of a contour's `known` points under each shape. `levels` is (shapes, points), less 3."""
-    levels, noise = levels[:, known], (_WOBBLE + _JITTER)[np.ix_(known, known)]
-    ranges = _STEP_DEVIATION**2 * levels[:, :, None] * levels[:, None, :]
-    covariances = voice.doubt**2 + ranges + noise
-    errors = (logs[known] - voice.middle - voice.step * levels)[:, :, None]
-    distances = (errors * np.linalg.solve(covariances, errors)).sum(axis=(1, 2))
-    tails = -0.5 * (_FREEDOM + known.sum()) * np.log1p(distances / _FREEDOM)
-    return np.asarray(tails - 0.5 * np.linalg.slogdet(covariances)[1])

@@ -9,7 +9,7 @@ from asr.spoken import Thresholds, onset_and_rime, shapes_of
 from asr.tones.reasons import fault_of, reason_for
 from lexicons.language import Language
 from lexicons.words import Syllable, Word
-from tone.shapes import Voice
+from tone.shapes import Voice, levels_of
 
 RIGHT, WRONG, UNSURE, MISSING = "right", "wrong", "unsure", "missing"
 
@@ -20,6 +20,7 @@ class Examiner:
     def __init__(self, language: Language, thresholds: Thresholds) -> None:
         self._language, self._thresholds = language, thresholds
         self._advice: Mapping[str, str] = getattr(language, "tone_advice", {})
+        self._by_role: Mapping[tuple[str, str], str] = getattr(language, "role_shapes", {})
         self._running = shapes_of(language, "shapes", "lone_shapes")
         self._final = shapes_of(language, "lone_shapes", "shapes")
 
@@ -48,6 +49,8 @@ class Examiner:
         if voice and said.heard:
             shapes = self._final if final else self._running
             target = shapes.target(list(self._language.contours).index(written.contour))
+            if digits := self._by_role.get((written.role, written.contour)):
+                target = levels_of(digits)
             if target is not None:
                 said = replace(said, target=tuple(voice.hertz(target).round(1).tolist()))
         if said.verdict == WRONG:
