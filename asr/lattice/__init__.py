@@ -48,6 +48,7 @@ class Weights:
     syllable: float = 3.5  # added for each syllable
     boost: float = 4.0
     sharpness: float = 0.5  # scales path scores into posteriors, and changes no ranking
+    rarity: float = 0.0  # how far rare units are favoured, before the search
 
     @classmethod
     def from_json(cls, values: Mapping[str, Any]) -> "Weights":

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from asr.lattice import ARC, NO_WORD, SYLLABLE, Lattice
+from asr.lattice import ARC, NO_WORD, SYLLABLE, Lattice, Weights, ranges
 from asr.lattice.paths import renumbered
 from asr.lm import RESERVED, UNKNOWN, NgramModel
 from asr.lm.lexicon import Lexicon, starts
@@ -27,6 +27,8 @@ log = logging.getLogger(__name__)
 
 UNLISTED_LOG_PROB = -20.0  # of a lexicon's word that the language model lacks
 _LONG_LIST = 1000  # entries; a longer list is a dictionary, whose common words need no boost
+_COMMON_LOG_PROB = -13.0  # rarer words add little to the counts of units
+_RAREST = 0.05  # of an even share
 
 
 class Pronunciation(NamedTuple):
@@ -51,13 +53,16 @@ class Graph:
     spellings: Spellings
     lexicons: tuple[Lexicon, ...]
     forest: Forest
+    rarities: NDArray[np.float32]  # of each unit in the model's own words; see `_rarities`
 
     @classmethod
     def build(cls, lexicon: Lexicon, lm: NgramModel, units: Units, language: Language) -> "Graph":
         """Words are matched to the language model by their text, so any model will do."""
-        graph = cls._planted(lexicon, _scores(lexicon, lm), Spellings(units), lm, language)
+        tree, spellings = build_word_tree(lexicon, _scores(lexicon, lm), Spellings(units), language)
+        rarities = _rarities(tree, spellings)
+        graph = cls(language, lm, spellings, (lexicon,), Forest.of(tree), rarities)
         unread = np.ones(len(lm.words), np.bool_)
-        unread[graph.forest.large.variants["lm_word"]] = unread[: len(RESERVED)] = False
+        unread[tree.variants["lm_word"]] = unread[: len(RESERVED)] = False
         if not unread.any():
             return graph
         texts = [lm.words[number] for number in np.flatnonzero(unread).tolist()]
@@ -79,7 +84,8 @@ class Graph:
         scores = _user_scores(lexicon, self.lm, closed)
         if closed:
             # All spellings stay, so that other speech still has syllable boundaries.
-            return self._planted(lexicon, scores, self.spellings, self.lm, self.language)
+            tree, spellings = build_word_tree(lexicon, scores, self.spellings, self.language)
+            return replace(self, spellings=spellings, lexicons=(lexicon,), forest=Forest.of(tree))
         graph = self._adding(lexicon, scores)
         listed, suspects = set(lexicon.texts), self.forest.having(scores.lm_word)
         graph.forest.muted[[number for number in suspects if self.text(number) in listed]] = True
@@ -97,6 +103,13 @@ class Graph:
     def tree(self) -> WordTree:
         """A copy of all the words as one tree, for searches that compile a graph of their own."""
         return self.forest.whole()
+
+    def likelihoods(self, log_probs: NDArray[np.float32], weights: Weights) -> NDArray[np.float32]:
+        """A network's scores, less some of its liking for common units.
+
+        The language model has that liking too, and it should not count twice.
+        """
+        return log_probs + np.float32(weights.rarity) * self.rarities
 
     def text(self, number: int) -> str:
         lexicon, entry = self._entry(number)
@@ -145,18 +158,6 @@ class Graph:
             syllables[name] = written[name]
         return Lattice(arcs.take(np.argsort(arcs["source"], kind="stable")), syllables, self)
 
-    @classmethod
-    def _planted(
-        cls,
-        lexicon: Lexicon,
-        scores: EntryScores,
-        spellings: Spellings,
-        lm: NgramModel,
-        language: Language,
-    ) -> "Graph":
-        tree, spellings = build_word_tree(lexicon, scores, spellings, language)
-        return cls(language, lm, spellings, (lexicon,), Forest.of(tree))
-
     def _adding(self, lexicon: Lexicon, scores: EntryScores) -> "Graph":
         tree, spellings = build_word_tree(lexicon, scores, self.spellings, self.language)
         tree.variants["entry"] += sum(map(len, self.lexicons))
@@ -179,6 +180,25 @@ def _scores(lexicon: Lexicon, lm: NgramModel) -> EntryScores:
     offsets = np.where(words == UNKNOWN, UNLISTED_LOG_PROB - unigrams, np.float32(0))
     shares = np.log(lexicon.tables.weights.clip(1e-30))
     return EntryScores(words, offsets, unigrams, shares, np.zeros_like(shares))
+
+
+def _rarities(tree: WordTree, spellings: Spellings) -> NDArray[np.float32]:
+    """How much rarer each unit is in running text than the average one, as a log. The blank has 0.
+
+    A unit that text hardly has is taken to be `_RAREST`, or it would be heard everywhere.
+    """
+    common = tree.variants.take(np.flatnonzero(tree.variants["prior"] > _COMMON_LOG_PROB))
+    said = tree.syllables["spelling"][ranges(common["offset"], common["length"])]
+    chances = np.exp(common["prior"]).repeat(common["length"])
+    shares = np.full(len(spellings.units.symbols), 1e-30)
+    for units, chance in zip(spellings.sequences, np.bincount(said, chances), strict=False):
+        for unit in units:
+            shares[unit] += chance
+    shares /= shares.sum()
+    rarities = -np.log(shares + _RAREST / len(shares))
+    rarities -= shares @ rarities
+    rarities[0] = 0
+    return np.asarray(rarities, np.float32)
 
 
 def _lm_words(texts: Sequence[str], lm: NgramModel) -> NDArray[np.int32]:

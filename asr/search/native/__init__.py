@@ -32,7 +32,7 @@ class NativeSearch:
         units = len(graph.spellings.units.symbols)
         if log_probs.shape[1:] != (units,):
             raise ModelError(f"the model has {units} units, but gave scores of {log_probs.shape}")
-        rows, steps, removed = skip_blanks(log_probs, beams.blank)
+        rows, steps, removed = skip_blanks(graph.likelihoods(log_probs, weights), beams.blank)
         segments = find_segments(rows, graph.spellings.tree, beams)
         blanks = rows[:, 0].copy()
         breaks = sentence_breaks(steps)
