@@ -19,6 +19,7 @@ _SCORES = {
     "lexicon": "reading",
     "boost": "boost",
     "tone": "tone",
+    "decoder": "decoder",
     "length": "length",
 }
 

@@ -24,6 +24,7 @@ ARC = np.dtype(
         ("lexicon", "f4"),  # of this reading and tone pattern, given the word
         ("boost", "f4"),  # how strongly a user's lexicon asks for the word; else 0
         ("tone", "f4"),  # 0 until a rescorer fills it
+        ("decoder", "f4"),  # 0 unless a pretrained decoder has scored it
     ]
 )
 SYLLABLE = np.dtype(
@@ -49,6 +50,8 @@ class Weights:
     boost: float = 4.0
     sharpness: float = 0.5  # scales path scores into posteriors, and changes no ranking
     rarity: float = 0.0  # how far rare units are favoured, before the search
+    decoder: float = 0.0
+    wariness: float = 0.0  # how far unclear sound lowers a word's confidence
 
     @classmethod
     def from_json(cls, values: Mapping[str, Any]) -> "Weights":
@@ -95,6 +98,7 @@ class Lattice:
             "lexicon": weights.lexicon * arcs["lexicon"],
             "boost": weights.boost * arcs["boost"],
             "tone": weights.tone * arcs["tone"],
+            "decoder": weights.decoder * arcs["decoder"],
             "length": weights.syllable * length + weights.word * np.sign(length),
         }
 
