@@ -11,6 +11,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 WORST_ERROR = 0.06  # of a layer's output, relative to how much that output varies
 
@@ -35,7 +36,9 @@ class Int8Linear(nn.Module):
         peaks = sample.abs().flatten(0, -2).amax(0)
         peaks = peaks.clamp(min=peaks.median().clamp(min=1e-6)).sqrt()
         weight = linear.weight.T * peaks[:, None]
-        scale = weight.abs().amax(0).clamp(min=1e-12) / 127
+        # x86 without VNNI adds each two neighbouring products in 16 bits, which must not overflow.
+        pairs = functional.pad(weight, (0, 0, 0, len(weight) % 2)).unflatten(0, (-1, 2)).sum(1)
+        scale = torch.cat([weight, pairs]).abs().amax(0).clamp(min=1e-12) / 127
         bias = torch.zeros_like(scale) if linear.bias is None else linear.bias.detach()
         self.shrink = nn.Buffer(1 / peaks)
         self.weight = nn.Buffer((weight / scale).round().to(torch.int8).contiguous())

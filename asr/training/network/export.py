@@ -63,6 +63,7 @@ def export_network(network: Network, sample: dict[str, Tensor], folder: Path) ->
         for output, values in zip(model.graph.output, exact, strict=True):
             for dimension, size in zip(output.type.tensor_type.shape.dim[1:], values.shape[1:]):  # noqa: B905
                 dimension.dim_value = size  # shape inference stops at the int8 operator
+        onnx.helper.set_model_props(model, {"int8": "paired"})  # see `Int8Linear`
         onnx.save(model, draft)
 
 
