@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from asr.training.network.blocks import Subsampler, TrackFront
+from asr.training.blocks import Subsampler, TrackFront
 from lexicons.support.plugins import Registry
 from tone.pitch import PITCH_DIM, VOICING
 

@@ -122,7 +122,9 @@ class AcousticRun:
         if features.encoder is not None and self._keep_encoder(
             features.encoder, folder / "encoder"
         ):
-            features = replace(features, encoder=replace(features.encoder, name=OWN_ENCODER))
+            features = replace(
+                features, encoder=replace(features.encoder, name=OWN_ENCODER, decoder=False)
+            )
         update_info(
             folder,
             language=self._code,

@@ -10,9 +10,9 @@ from torch import Tensor, nn
 
 from asr.features import band_centres, dct_matrix
 from asr.frames import STEP_FRAMES
+from asr.training.blocks import Stack, Subsampler, TrackFront
 from asr.training.config import Shape
 from asr.training.fusion import FUSIONS
-from asr.training.network.blocks import Stack, Subsampler, TrackFront
 from tone.pitch import PITCH_DIM
 
 _FLOOR = -17.0  # a band's log power, relative to a loud frame's, below which all is silence
