@@ -22,3 +22,5 @@ class Acoustics:
     # The prosody branch sees pitch, energy, harmonics and boundaries, but no spectral envelope.
     contour_log_probs: NDArray[np.float32]  # (steps, contours)
     prosody: NDArray[np.float32]  # (steps, prosody width), the states behind them
+    # The pretrained encoder's deepest states, two a step, if its decoder is to go on from them.
+    hidden: NDArray[np.float32] | None = None

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from asr.audio import STDIN, audio_in
-from asr.cli.targets import output_paths  # noqa: F401 - until `tones` imports it from there
 from lexicons.errors import ToneasrError
 
 

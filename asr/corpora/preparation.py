@@ -220,8 +220,8 @@ def _write(
             speakers[split].add((utterance.source, utterance.speaker))
         listing = "".join(f"{item}\n" for item in dropped)
         if not any(durations.values()):
-            first = "".join(f"\n  {item}" for item in dropped[:CAUSES_SHOWN])
-            raise CorpusError(f"every clip was dropped:{first}")
+            first = "\n".join(map(str, dropped[:CAUSES_SHOWN]))
+            raise CorpusError(f"every clip was dropped: {first}")
         write_text(folder / "dropped.txt", listing.encode(errors="backslashreplace").decode())
     sizes = {
         split: SplitSize(len(seconds), round(sum(seconds), 2), len(speakers[split]))

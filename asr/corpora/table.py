@@ -131,8 +131,8 @@ def _keyed_layout(path: Path, top: list[str]) -> tuple[int, str, list[str]]:
         raise CorpusError(f"{path}: each line needs a file name or id, then text")
     separator = max(counts, key=lambda mark: (counts[mark], mark in SEPARATORS), default=" ")
     rows = [line for line, mark in zip(top, marks, strict=True) if mark == separator]
-    tabbed_wider = separator == "\t" and any(any(_split(row, "\t")[2:]) for row in rows)
-    if tabbed_wider or (len(rows) > 1 and all(map(LABELLED.fullmatch, rows))):
+    wider = [any(_split(row, separator)[2:]) for row in rows if separator in SEPARATORS]
+    if (wider and all(wider)) or (len(rows) > 1 and all(map(LABELLED.fullmatch, rows))):
         raise _needs_header(path)
     return 0, separator if separator.strip() else " ", ["audio", "text"]
 

@@ -13,7 +13,7 @@ from lexicons.errors import ModelError
 from tone.pitch import pitch_stream
 
 GRAPH_FILE = "acoustic.onnx"
-OUTPUTS = [field.name for field in fields(Acoustics)]
+OUTPUTS = [field.name for field in fields(Acoustics) if field.name != "hidden"]
 
 
 def network_inputs(features: Features) -> dict[str, NDArray[np.float32]]:
@@ -48,7 +48,9 @@ class AcousticModel:
         if not frames:
             return Acoustics(*(np.zeros((0, *self._shapes[name]), np.float32) for name in OUTPUTS))
         given = network_inputs(features)
+        hidden = None
         if self._encoder is not None:
-            given["encoded"] = self._encoder(given.pop("rows"))
-        acoustics = Acoustics(*self._session.run(OUTPUTS, given))
-        return replace(acoustics, onset=acoustics.onset[:frames], speech=acoustics.speech[:frames])
+            given["encoded"], hidden = self._encoder.encode(given.pop("rows"))
+        acoustics = Acoustics(**dict(zip(OUTPUTS, self._session.run(OUTPUTS, given), strict=True)))
+        onset, speech = acoustics.onset[:frames], acoustics.speech[:frames]
+        return replace(acoustics, onset=onset, speech=speech, hidden=hidden)
