@@ -8,10 +8,6 @@ from typer import Exit, Option
 from asr.cli import options as shared
 from asr.model import DEFAULT_MODEL
 
-LineLengthOption = Annotated[
-    int | None, Option("--line-length", min=1, help="The most characters on a subtitle's line.")
-]
-
 
 def decode(
     audio: shared.AudioArgument,
@@ -33,7 +29,7 @@ def decode(
         str,
         Option("--format", "-f", help="text, json, srt, vtt, ctm, textgrid, table, csv or pinyin."),
     ] = "text",
-    line_length: LineLengthOption = None,
+    line_length: shared.LineLengthOption = None,
     output_dir: shared.OutputDirOption = None,
     overwrite: shared.OverwriteOption = False,
     skip_existing: shared.SkipExistingOption = False,

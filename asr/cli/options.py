@@ -41,6 +41,9 @@ ClosedOption = Annotated[
 PunctuateOption = Annotated[bool, Option("--punctuate", help="Add punctuation.")]
 DigitsOption = Annotated[bool, Option("--digits", help="Write numbers in digits.")]
 TraditionalOption = Annotated[bool, Option("--traditional", help="Write traditional characters.")]
+LineLengthOption = Annotated[
+    int | None, Option("--line-length", min=1, help="The most characters on a subtitle's line.")
+]
 ChannelOption = Annotated[
     int | None, Option("--channel", min=1, help="Use only this channel: 1 is left, 2 is right.")
 ]

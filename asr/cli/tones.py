@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Argument, BadParameter, Exit, Option
 
 from asr.cli import options as shared
-from asr.cli.decode import LineLengthOption
 from asr.model import DEFAULT_MODEL
 
 
@@ -37,7 +36,7 @@ def tones(
     format: Annotated[
         str, Option("--format", "-f", help="table, json, csv, html, textgrid, srt or vtt.")
     ] = "table",
-    line_length: LineLengthOption = None,
+    line_length: shared.LineLengthOption = None,
     plot: Annotated[
         Path | None, Option(help="Draw F0 over the spectrogram in this .png, .svg or .pdf file.")
     ] = None,

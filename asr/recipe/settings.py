@@ -2,14 +2,15 @@
 
 import dataclasses
 import difflib
-import math
 import os
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from types import UnionType
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from lexicons.errors import ToneasrError
 from lexicons.support.textfile import EncodingError, read_lines
@@ -19,6 +20,7 @@ Table = dict[str, Any]
 
 DATA = "{data}"
 QUOTING = "put a Windows path in 'single quotes'"
+STRICT = ConfigDict(strict=True, allow_inf_nan=False)
 KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
 
 
@@ -126,54 +128,35 @@ class Builder:
             raise ConfigError(f"{self._origin(node)}: {key + ': ' if key else ''}{error}") from None
 
     def _convert(self, kind: Any, node: Any, key: str, default: Any = None) -> Any:
-        origin, arguments = get_origin(kind), get_args(kind)
+        """Write out our short forms and resolve paths. Pydantic checks every other value."""
+        if get_origin(kind) is UnionType:  # TOML has no None
+            kind = get_args(kind)[0]
         if dataclasses.is_dataclass(kind):
             return self.build(kind, node, key, default)  # type: ignore[arg-type]
-        if origin in (Union, UnionType):
-            *others, last = (option for option in arguments if option is not NoneType)
-            for option in others:
-                try:
-                    return self._convert(option, node, key, default)
-                except ConfigError:
-                    continue
-            return self._convert(last, node, key, default)
-        if origin in (tuple, Sequence):
-            items = node if isinstance(node, list) else [node]
-            any_length = origin is Sequence or arguments[-1] is ...
-            kinds = arguments[:1] * len(items) if any_length else arguments
-            if len(items) != len(kinds):
-                raise self._wrong(node, key, f"a list of {len(kinds)}")
-            return tuple(self._convert(kinds[i], x, f"{key}.{i}") for i, x in enumerate(items))
-        if origin in (dict, Mapping):
-            if not isinstance(node, dict):
-                raise self._wrong(node, key, "a table")
-            return {k: self._convert(arguments[1], x, f"{key}.{k}") for k, x in node.items()}
-        return self._scalar(kind, node, key)
-
-    def _scalar(self, kind: Any, node: Any, key: str) -> Any:
+        if get_origin(kind) is tuple:  # one item stands for a list of one
+            items = enumerate(node if isinstance(node, list) else [node])
+            return tuple(self._convert(get_args(kind)[0], item, f"{key}.{n}") for n, item in items)
         value = node.value if isinstance(node, Value) else node
-        if get_origin(kind) is Literal:
-            if value in get_args(kind):
-                return value
-            raise self._wrong(node, key, f"one of {', '.join(map(repr, get_args(kind)))}")
-        if kind is Path and isinstance(value, str) and value:
-            return self._path(node, key)
-        if kind is float and type(value) in (int, float) and math.isfinite(value):
-            return float(value)
-        if kind is int and type(value) is float and value.is_integer():  # 1e6
-            return int(value)
-        if type(value) is kind and kind is not float:
-            return value
-        raise self._wrong(node, key, KINDS.get(kind, "a path in quotes"))
+        if kind is Path:
+            return self._path(self._checked(str, value or None, node, key), node, key)
+        whole = kind is int and isinstance(value, float) and value.is_integer()  # 1e6
+        return self._checked(kind, int(value) if whole else value, node, key)
 
-    def _path(self, node: Value, key: str) -> Path:
-        if re.search(r"[\0-\x1f]", node.value):  # "C:\new" has a line break in it
-            raise ConfigError(f"{node.origin}: {key} is {node.value!r}: {QUOTING}")
-        if not node.value.startswith(DATA):
-            return (node.folder / os.path.expanduser(node.value)).absolute()  # noqa: PTH111
+    def _checked(self, kind: Any, value: Any, node: Any, key: str) -> Any:
+        try:
+            return TypeAdapter(kind, config=STRICT).validate_python(value)
+        except ValidationError as error:
+            wanted = error.errors()[0]["msg"].removeprefix("Input should be ")
+            raise self._wrong(node, key, KINDS.get(kind, wanted)) from None
+
+    def _path(self, text: str, node: Value, key: str) -> Path:
+        if re.search(r"[\0-\x1f]", text):  # "C:\new" has a line break in it
+            raise ConfigError(f"{node.origin}: {key} is {text!r}: {QUOTING}")
+        if not text.startswith(DATA):
+            return (node.folder / os.path.expanduser(text)).absolute()  # noqa: PTH111
         if self.data is None:
             raise ConfigError(f"{node.origin}: {key} starts with {DATA}: give that as --data PATH")
-        return (self.data / node.value.removeprefix(DATA).lstrip("/")).absolute()
+        return (self.data / text.removeprefix(DATA).lstrip("/")).absolute()
 
     def _wrong(self, node: Any, key: str, wanted: str) -> ConfigError:
         kind = "a table" if isinstance(node, dict) else "this list"

@@ -48,7 +48,10 @@ class K2Search:
         self._decoder: tuple[Weights, Any] | None = None
 
     def __call__(self, batch: Sequence[Rows], weights: Weights) -> list[Lattice]:
-        skipped = [skip_blanks(log_probs, _BLANK_BEAM) for log_probs in batch]
+        skipped = [
+            skip_blanks(self._graph.likelihoods(log_probs, weights), _BLANK_BEAM)
+            for log_probs in batch
+        ]
         baked = replace(weights, tone=0.0, sharpness=1.0)  # these two don't change HLG
         jobs: list[_Job] = [(baked, rows.clip(_LEAST_SCORE), Future()) for rows, _, _ in skipped]
         self._queue.extend(jobs)

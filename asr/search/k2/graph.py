@@ -3,6 +3,15 @@
 Each history of the language model has a prefix tree of the words that follow it, with their scores
 pushed towards its root. There are no epsilons: a word's last arc is copied for each history that it
 can back off to. Sandhi is in the graph too: what may follow a word is part of the state after it.
+
+Take the words 妈 (m a:1) and 马 (m a:3), scoring -1 and -3 after the history 我. They share their
+first arc, which pays the better score at once so that the beam sees it early:
+
+    [我] --m, -1--> ( ) --a:1, 0---> [妈]
+                     `---a:3, -2--> [马]
+
+The last arc pays what is left, and is tagged with its word. If the history 妈 backs off to the
+empty history at a cost of -0.5, that arc has a copy, `--a:1, -0.5--> []`, in place of an epsilon.
 """
 
 from collections.abc import Iterator, Sequence
@@ -28,7 +37,7 @@ Scores = NDArray[np.floating]
 
 
 class Acceptor(NamedTuple):
-    arcs: NDArray[np.int32]  # rows of (source, target, unit), as `k2_backend` takes them
+    arcs: NDArray[np.int32]  # rows of (source, target, unit), as `backend` takes them
     scores: NDArray[np.float32]
     tags: NDArray[np.int32]
 

@@ -63,7 +63,7 @@ def test_overrides_take_toml_or_bare_text_and_reach_into_lists(load):
         ("acoustic.preset = 'huge'", 'acoustic: unknown preset "huge"'),
         ("acoustic = 3", "acoustic must be a table"),
         ("corpus.sources = [{name = 'x'}]", 'corpus.sources.0: "path" is missing'),
-        ("corpus.sources = [{path = 'x', split = 'all'}]", "must be one of"),
+        ("corpus.sources = [{path = 'x', split = 'all'}]", "must be '', 'train', 'dev' or 'test'"),
         ("corpus.sources = ['{data}']", "--data"),
         ("corpus.dev = 5", "share from 0 to 0.3"),
         ("extends = 'r.toml'", "extends itself"),
