@@ -20,6 +20,7 @@ from lexicons.errors import ToneasrError
 T = TypeVar("T")
 R = TypeVar("R")
 
+LONG_JOB = 12  # items, after which forking pays
 AHEAD = 4  # items in flight for each worker
 
 _inherited: Callable[[Any], Any]  # in a forked worker, the function to run
@@ -30,7 +31,7 @@ class Workers:
     """How a program lets us use its cores: the arguments of `ordered_map`."""
 
     count: int | None = None
-    fork: bool = False
+    fork: bool | None = False
 
     def __post_init__(self) -> None:
         if self.count is not None and self.count < 1:
@@ -49,18 +50,26 @@ def available_cores() -> int:
 
 
 def ordered_map(
-    function: Callable[[T], R], items: Iterable[T], workers: int | None = None, fork: bool = False
+    function: Callable[[T], R],
+    items: Iterable[T],
+    workers: int | None = None,
+    fork: bool | None = False,
 ) -> Iterator[R]:
     """Like `map`, reading only a few items ahead.
 
-    Threads are safe in any program, but feature extraction holds the GIL. With `fork`, on Linux,
-    workers are processes that inherit `function` and its model, and only items and results are
-    pickled. Ask for that only in a program that runs no other threads.
+    Threads are safe in any program, but share the GIL. With `fork`, on Linux, workers are
+    processes that inherit `function` and its model, and only items and results are pickled. That
+    is safe only in a program that runs no other threads. If `fork` is None, a job starts on
+    threads, and goes on in processes if it proves long and the program is such a one.
     """
     workers = workers or available_cores()
     items = iter(items)
-    fork = fork and sys.platform == "linux"
-    if fork:  # whatever the first call loads or compiles, the workers then share
+    if sys.platform != "linux":
+        fork = False
+    elif fork is None:
+        yield from ordered_map(function, islice(items, LONG_JOB), workers)
+        fork = threading.active_count() == 1 and not multiprocessing.current_process().daemon
+    elif fork:  # whatever the first call loads or compiles, the workers then share
         yield from map(function, islice(items, 1))
     first = list(islice(items, workers))
     if len(first) <= 1:
@@ -100,6 +109,10 @@ def _forked(workers: int, function: Callable[[Any], Any]) -> Executor:
 def _start_worker(function: Callable[[Any], Any]) -> None:
     global _inherited
     _inherited = function
+    if os.environ.get("OPENBLAS_NUM_THREADS") != "1":  # each core has a worker already
+        from threadpoolctl import threadpool_limits
+
+        threadpool_limits(1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C does
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from faster_whisper import WhisperModel
+from faster_whisper import BatchedInferencePipeline, WhisperModel
 
 
 def converted(size: str, cache: Path) -> Path:
@@ -21,13 +21,16 @@ def converted(size: str, cache: Path) -> Path:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("size", choices=["tiny", "base", "small"])
+    parser.add_argument("size", choices=["tiny", "base", "small", "large-v3-turbo"])
     parser.add_argument("audio", nargs="*", type=Path)
     parser.add_argument("--cache", type=Path, required=True, help="folder for converted models")
     parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--batched", action="store_true", help="its pipeline for long recordings")
     args = parser.parse_intermixed_args()
     folder = converted(args.size, args.cache)
     model = WhisperModel(str(folder), device="cpu", compute_type="int8", cpu_threads=args.threads)
+    if args.batched:
+        model = BatchedInferencePipeline(model)
     for path in args.audio:
         segments, _ = model.transcribe(
             str(path), language="zh", beam_size=1, temperature=0, without_timestamps=True

@@ -1,5 +1,7 @@
 import gc
 import os
+import subprocess
+import sys
 from itertools import count, islice
 
 import pytest
@@ -54,3 +56,22 @@ def test_a_worker_process_leaves_its_parents_garbage_alone(fork, tmp_path):
         gc.enable()
     gc.collect()
     assert [path.name for path in tmp_path.iterdir()] == [str(os.getpid())]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+@pytest.mark.parametrize(
+    ("items", "threads", "forks"), [(8, 0, False), (40, 0, True), (40, 1, False)]
+)
+def test_left_to_choose_it_forks_only_for_a_long_job_in_a_program_without_threads(
+    items, threads, forks
+):
+    program = f"""
+import os, threading, time
+from asr.runtime.parallel import ordered_map
+for _ in range({threads}):
+    threading.Thread(target=time.sleep, args=[60], daemon=True).start()
+done = list(ordered_map(lambda item: (item, os.getpid()), range({items}), 2, None))
+assert [item for item, _ in done] == list(range({items}))
+print(done[-1][1] != os.getpid())
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == f"{forks}\n"
