@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from lexicons.nearest import Nearest, read_nearest
-from lexicons.tibetan import sandhi
+from lexicons.tibetan import sandhi, shapes
 from lexicons.tibetan.dictionary import bundled
 from lexicons.tibetan.grammar import Analysis, is_function
 from lexicons.tibetan.rules import DATA
@@ -26,12 +26,22 @@ class Tibetan:
     contours: Mapping[str, str] = CONTOURS
     roles: tuple[str, ...] = ROLES
     codas: tuple[str, ...] = ()
+    tone_step = 0.08  # in log F0: level 5 is five and a half semitones above level 1
+    tone_advice = {
+        "H": "H stays level, high in your range",
+        "F": "F starts high and falls",
+        "R": "R rises, from low in a word's first syllable and from the middle in its second",
+        "L": "L starts low",
+    }
     se_widths: Mapping[str, int] = WIDTHS
     writing = Writing(comma="། ", stop="། ", question="། ", outline=outline)
 
     def __init__(self) -> None:
         self.onsets = all_onsets()
         self.rimes = all_rimes()
+        self.unit_shapes = shapes.unit_shapes()
+        self.lone_shapes = shapes.contour_shapes()
+        self.role_shapes = shapes.second_shapes()
         self._recent: tuple[tuple[Entry, ...], Segmenter] | None = None
 
     @cached_property
