@@ -10,13 +10,14 @@ from asr.spoken import Listener, Stretch, Thresholds, pause_between
 from asr.units import Units
 from lexicons.language import Language
 from lexicons.words import Syllable
-from tone.patterns import Patterns, UnitShapes
+from tone.patterns import Patterns, State, UnitShapes
 from tone.shapes import STEP, Voice
 
 # The borrowed prosody branch tells high from low well, but not one shape from another.
 _BRANCH_WEIGHT = 0.9
 _BRANCH_DOUBT = 0.1
 _LONGEST_PHRASE = 40  # syllables that share one height
+_THRESHOLDS = Thresholds(wrong=0.1, right=0.3)  # about 1% of native syllables are marked wrong
 
 
 class ShapeListener(Listener):
@@ -27,30 +28,27 @@ class ShapeListener(Listener):
 
     def __init__(self, language: Language, units: Units) -> None:
         super().__init__(None, language, units)
-        self.thresholds = Thresholds(wrong=0.03, right=0.3)
+        self.thresholds = _THRESHOLDS
         contours = list(language.contours)
         self._patterns = Patterns(
             _unit_shapes(language), language.neutral, getattr(language, "tone_step", STEP)
         )
         states = self._patterns.states
         self._to_contours = np.eye(len(contours))[[contours.index(one.contour) for one in states]]
-        # Which of the branch's contours speak for each state: those that start in its register.
-        starts = [self.shapes.target(number) for number in range(len(contours))]
-        registers = [
-            None if start is None or contour == language.neutral else start[0] >= 3
-            for contour, start in zip(contours, starts, strict=True)
-        ]
-        self._support = np.array(
-            [
-                [
-                    (1.0 if register is None else 0.5)
-                    if state.contour == language.neutral
-                    else register == (state.shape[0] >= "3")
-                    for state in states
-                ]
-                for register in registers
-            ]
-        )
+        self._support = np.array([self._support_for(state) for state in states]).T
+
+    def _support_for(self, state: State) -> list[float]:
+        """How far each contour that the branch may hear speaks for a state: by its register."""
+        support = []
+        for number, contour in enumerate(self.language.contours):
+            target = self.shapes.target(number)
+            toneless = target is None or contour == self.language.neutral
+            if state.contour == self.language.neutral:
+                support.append(1.0 if toneless else 0.5)
+            else:
+                alike = target is not None and (target[0] >= 3) == (int(state.shape[0]) >= 3)
+                support.append(float(alike and not toneless))
+        return support
 
     def syllables(
         self,

@@ -116,16 +116,13 @@ def _readings(key: str, evidence: Evidence, shorter: Dictionary) -> list[Analysi
         return [analysis(pair, pos)]
     if built.source not in ("word", "agent-noun", *AFFIXING):
         return [built]
-    if built.units[-1].kind != "se0" or _is_compound(key, evidence, verb[0]):
+    enclitic = enclitics().get(spellings[1].wylie) if built.units[-1].kind == "se0" else None
+    case = enclitic is not None and enclitic.pos == "ADP"
+    # A headword such as zhing las, "farm work", is two nouns, though the second is also a case.
+    nouns = key in evidence.listed and not is_function(verb[0].pos)
+    if enclitic is None or (case and nouns and enclitic.share < _DOUBTFUL_CASE):
         return [analysis(pair, pos if tags else "NOUN")]
-    return [analysis(built.units, pos if tags or pos == "VERB" else "ADV")]
-
-
-def _is_compound(key: str, evidence: Evidence, first: Analysis) -> bool:
-    """Whether a headword is two nouns, though the second is also a case: zhing las, "farm work"."""
-    second = enclitics().get(spelled(key)[1].wylie)
-    doubtful = second is not None and second.pos == "ADP" and second.share < _DOUBTFUL_CASE
-    return doubtful and key in evidence.listed and not is_function(first.pos)
+    return [analysis(built.units, "ADV" if case and not tags else pos)]
 
 
 def _corrected(shares: dict[str, float], key: str, evidence: Evidence) -> dict[str, float]:

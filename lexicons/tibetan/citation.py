@@ -19,6 +19,10 @@ class CitationTibetan(Tibetan):
     tones = tuple(contours)
     roles = ("se1",)
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.unit_shapes = {(tone,): self.unit_shapes[tone,] for tone in self.contours}
+
     def read(self, text: str, lexicon: Sequence[Entry] = ()) -> Reading:
         reading = super().read(text, lexicon)
         return Reading(tuple(map(_cited, reading.words)), reading.unreadable)
@@ -51,5 +55,7 @@ def _cited(word: Word) -> Word:
     for syllable in word.syllables:
         spelling = parse_wylie(syllable.base) if syllable.role == "se0" else None
         tone = sound(spelling).citation if spelling else syllable.citation
-        syllables.append(replace(syllable, citation=tone, expected=tone, contour=tone, role="se1"))
+        syllables.append(
+            Syllable(syllable.text, syllable.base, syllable.phones, tone, tone, tone, "se1")
+        )
     return replace(word, syllables=tuple(syllables), se=("se1",) * len(syllables))

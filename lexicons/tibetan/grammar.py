@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from lexicons.tibetan.rules import settings, table
-from lexicons.tibetan.sounds import register_of
+from lexicons.tibetan.sounds import register_of, sound
 from lexicons.tibetan.units import Unit, unit
 
 Tags = frozenset[str]
@@ -136,13 +136,10 @@ def _with_prefabs(words: list[Analysis]) -> list[Analysis]:
 def _leans(enclitic: Enclitic, host: Analysis | None, following: Tags) -> bool:
     if host is None or "genitive" in host.tags:
         return False
-    holds = {
-        "end": following == EDGE,
-        "verb": not _HOSTS.isdisjoint(host.tags),
-        "uncased": "case" not in following,
-    }
-    if not all(map(holds.get, enclitic.where)):
-        return False
+    holds = {"end": following == EDGE, "verb": not _HOSTS.isdisjoint(host.tags)}
+    for condition in enclitic.where:
+        if not holds.get(condition, condition.removeprefix("not-") not in following):
+            return False
     if not enclitic.after or not host.units:
         return True
     return host.units[-1].spellings[-1].last_letter in enclitic.after
@@ -193,6 +190,11 @@ def joins(left: Tags, right: Tags) -> tuple[dict[str, Any], ...]:
     return tuple(r for r in rules if _matches(r["right"], right) and _matches(r["left"], left))
 
 
+def raises(rule: dict[str, Any], second_onset: str) -> bool:
+    """Whether the se2 that a rule makes takes its register from the second syllable."""
+    return second_onset in rule.get("raising_onsets", ())
+
+
 def sandhi_sides(tags: Tags) -> list[tuple[str, dict[str, Any]]]:
     """Each rule that could put a word with these tags into an se2, and the side it would be on."""
     rules = [rule for rule in settings("grammar")["joins"] if rule["makes"] == "se2"]
@@ -217,7 +219,7 @@ def _join(left: Analysis, right: Analysis, prefab: bool = False) -> Analysis | N
                 continue
             if " ".join(spelling.wylie for spelling in pair) in rule.get("never", ()):
                 continue
-            giver = start if rule.get("register") == "second" else end
+            giver = start if raises(rule, sound(pair[1]).onset) else end
             register = "" if giver.kind == "se0" else register_of(giver.tones)
             middle = [unit("se2", pair, register)]
         units = [*left.units[:-1], *middle, *right.units[1:]]

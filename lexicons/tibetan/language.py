@@ -143,8 +143,9 @@ def _script(units: Sequence[Unit]) -> str:
 
 def _word(reading: Analysis, text: str, texts: Sequence[str], pause: bool = False) -> Word:
     se = tuple([own.kind for own in reading.units])
-    syllables = spoken(reading.units, texts)
-    return Word(text, syllables, reading.pos, is_function(reading.pos), se, pause)
+    function = is_function(reading.pos)
+    syllables = spoken(reading.units, texts, weak=function or reading.pos == "VERB")
+    return Word(text, syllables, reading.pos, function, se, pause)
 
 
 @lru_cache(maxsize=1 << 17)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lexicons.tibetan.grammar import AFFIXING, joins, sandhi_sides, tags_of
+from lexicons.tibetan.grammar import AFFIXING, joins, raises, sandhi_sides, tags_of
 from lexicons.tibetan.rules import settings
 from lexicons.tibetan.sounds import pair_tones, register_of
 from lexicons.tibetan.units import FIRST, SECOND, opening_contour
@@ -22,7 +22,10 @@ def variants(word: Word) -> list[Variant]:
         for side, rule in sandhi_sides(tags_of(syllable.base, word.pos)):
             if rule["name"] in AFFIXING:
                 continue
-            borrowed = (rule.get("register") == "second") == (side == "left")
+            if side == "left":
+                borrowed = "raising_onsets" in rule
+            else:
+                borrowed = not raises(rule, syllable.phones[0])
             for register in ("high", "low") if borrowed else (register_of(syllable.citation),):
                 first, second = tuple(pair_tones(register, _rime_class(syllable)))
                 others.add(opening_contour(first) if side == "left" else second)
@@ -47,7 +50,7 @@ def _joined(left: Word, right: Word) -> tuple[Word, Word]:
             toneless = replace(start, expected="0", contour="0", role="se0")
             return left, replace(right, syllables=(toneless,), se=("se0",))
         if rule["makes"] == "se2" and f"{end.base} {start.base}" not in rule.get("never", ()):
-            giver = start if rule.get("register") == "second" else end
+            giver = start if raises(rule, start.phones[0]) else end
             first, second = tuple(pair_tones(register_of(giver.citation), _rime_class(start)))
             end = replace(end, expected=first, contour=opening_contour(first), role=FIRST)
             start = replace(start, expected=second, contour=second, role=SECOND)

@@ -91,16 +91,24 @@ def opening_contour(tone: str) -> str:
     return LOW_LEVEL if tone == "L" else tone
 
 
-def spoken(units: Sequence[Unit], texts: Sequence[str]) -> tuple[Syllable, ...]:
-    """The syllables of `units`, each written as in `texts`."""
+def spoken(units: Sequence[Unit], texts: Sequence[str], weak: bool) -> tuple[Syllable, ...]:
+    """The syllables of `units`, each written as in `texts`. A `weak` word may lose its tones."""
     found: list[Syllable] = []
+    also = TONELESS * weak
     for kind, spellings, tones in units:
         if kind == "se2":
-            rime = linked_rime(*spellings)
-            found.append(_syllable(texts[len(found)], spellings[0], tones[0], FIRST, rime))
+            either = "HL" * (weak and _negates_high_verb(*spellings))
+            text, rime = texts[len(found)], linked_rime(*spellings)
+            found.append(_syllable(text, spellings[0], tones[0], FIRST, also + either, rime))
         role = SECOND if kind == "se2" else kind
-        found.append(_syllable(texts[len(found)], spellings[-1], tones[-1], role))
+        found.append(_syllable(texts[len(found)], spellings[-1], tones[-1], role, also))
     return tuple(found)
+
+
+def _negates_high_verb(first: Spelling, second: Spelling) -> bool:
+    """Speakers differ on the negator's register here."""
+    negators = settings("grammar")["classes"]["negator"]
+    return first.wylie in negators and sound(second).register == "high"
 
 
 def outline(words: Sequence[Word]) -> str:
@@ -114,9 +122,13 @@ def outline(words: Sequence[Word]) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def _syllable(text: str, spelling: Spelling, tone: str, role: str, rime: str = "") -> Syllable:
+def _syllable(
+    text: str, spelling: Spelling, tone: str, role: str, also: str, rime: str = ""
+) -> Syllable:
     own = sound(spelling)
     phones = (own.onset if role in ("se1", FIRST) else own.weak_onset, rime or own.rime)
     citation = own.citation if role in (FIRST, SECOND) else tone
     contour = opening_contour(tone) if role == FIRST else tone
-    return Syllable(text, spelling.wylie, phones, citation, tone, contour, role)
+    also = settings("sounds")["also"][role].get(tone, "") + also
+    others = dict.fromkeys(also.replace(tone, ""))
+    return Syllable(text, spelling.wylie, phones, citation, tone, contour, role, tuple(others))

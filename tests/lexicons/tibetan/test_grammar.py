@@ -1,6 +1,7 @@
 import pytest
 
 from lexicons.language import get_language
+from lexicons.words import Entry
 
 
 @pytest.mark.parametrize(
@@ -106,7 +107,9 @@ def test_a_homograph_keeps_all_its_readings(bo, word, readings):
     assert found == readings
 
 
-@pytest.mark.parametrize("text", ["ma thub", "bltas na", "byed rgyus", "mi red", "bod kyi"])
+@pytest.mark.parametrize(
+    "text", ["ma thub", "ma btang", "bltas na", "byed rgyus", "mi red", "bod kyi"]
+)
 def test_words_that_the_decoder_found_apart_get_the_same_tones(bo, text):
     apart = [bo.read(f"ni {syllable} yang").words[1] for syllable in text.split()]
     joined = [s for word in bo.sandhi(apart) for s in word.syllables]
@@ -126,3 +129,83 @@ def test_the_citation_baseline_has_the_same_phones_and_no_sandhi(bo):
     assert [s.phones for s in plain] == [s.phones for s in ours]
     readings = get_language("bo-citation").pronounce("tshod lta")
     assert {"".join(s.expected for s in word.syllables) for word in readings} == {"FH"}
+
+
+@pytest.mark.parametrize(
+    ("text", "tones"),
+    [
+        ("deb klog na", "L HH"),
+        ("deb klog dus", "L HF"),
+        ("btang gar 'gro gi yin", "H 0 LH R"),
+        ("gzhas gtong gi red", "L HH L"),
+        ("ja ma 'thung", "R HH"),
+        ("grong khyer na yod", "LR 0 L"),  # a common noun holds together, though khyer is a verb
+        ("bla ma phebs", "HH F"),
+    ],
+)
+def test_a_rare_word_does_not_swallow_half_of_a_construction(units, text, tones):
+    assert units(text) == tones
+
+
+def test_a_users_word_is_never_split_for_a_construction(bo, units):
+    assert units("deb klog na", [Entry(word) for word in bo.pronounce("deb klog", "LF")]) == "LF 0"
+
+
+@pytest.mark.parametrize(
+    ("text", "tones"),
+    [("yong ba'i bar du", "R 0 R 0"), ("slebs bar du", "F R 0"), ("'gro bar byed", "R 0 L")],
+)
+def test_bar_is_a_noun_after_a_genitive_or_before_a_case(units, text, tones):
+    assert units(text) == tones
+
+
+@pytest.mark.parametrize(
+    ("text", "tones"),
+    [
+        ("bstan 'dzin lags kyi deb", "HH 0 0 L"),
+        ("rgan lags kyi deb", "R 0 0 L"),
+        ("a ma lags", "HH 0"),
+        ("bla ma lags so", "HH L 0"),
+    ],
+)
+def test_honorific_lags_leans_on_a_name(units, text, tones):
+    assert units(text) == tones
+
+
+@pytest.mark.parametrize(
+    ("text", "tones"),
+    [
+        ("ma btang", "LR"),
+        ("ma mthong", "HH"),
+        ("'gro yag la", "LF 0"),
+        ("bzhugs rogs gnang", "LF H"),
+        ("yod tsang", "L 0"),
+    ],
+)
+def test_rules_that_speech_settled(units, text, tones):
+    assert units(text) == tones
+
+
+@pytest.mark.parametrize(
+    ("pos", "words"),
+    [
+        ("PRON", "ngas, khos, sus, nga'i"),
+        ("DET", "des, 'dir"),
+        ("ADJ", "yag po, tsha po, mtho po, dga' po, snying rje po"),
+        ("NOUN", "rgyal po, grogs po, gzugs po, zhing las"),
+    ],
+)
+def test_parts_of_speech(bo, pos, words):
+    assert {word.pos for text in words.split(", ") for word in bo.read(text).words} == {pos}
+
+
+def test_a_syllable_lists_the_other_tones_that_natives_use(bo):
+    horse, enclitic, verb = (s for word in bo.read("rta la phebs").words for s in word.syllables)
+    assert horse.also == ("F",)
+    assert {enclitic.expected, *enclitic.also} == set(bo.tones)
+    assert set(verb.also) == {"H", "0"}
+
+
+def test_a_sentence_is_outlined_by_its_units(bo):
+    words = bo.read("ཁོས་མ་ཐུབ་པ་རེད ok").words
+    assert bo.writing.outline(words) == "khos[F] ma-thub[HF]+pa[0] red[L] ok"

@@ -31,7 +31,8 @@ def test_a_word_without_tones_becomes_one_unit_and_takes_endings(units, lexicon)
 
 def test_a_users_verb_enters_the_constructions(units, lexicon):
     words = lexicon("word\tpronunciation\tpos\nཟུམ\tF\tVERB\n")
-    assert units("ma zum", words) == "HH"
+    assert units("ma zum", words) == "LR"
+    assert units("zum na", words) == "HH"
     assert units("kho zum gyi red", words) == "H HH L"
 
 
