@@ -13,8 +13,9 @@ behind. So final results don't depend on the size of the chunks or the speed of 
 
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass, replace
+from itertools import pairwise
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import soxr
@@ -29,8 +30,6 @@ from asr.result import Result
 from asr.spoken import Stretch
 from lexicons.errors import ToneasrError
 
-T = TypeVar("T")
-
 NAME = "<live>"
 
 # Times are in 10 ms frames from the start of the stream. Lengths are whole steps of the network.
@@ -40,7 +39,6 @@ GLANCE = 24  # between looks
 PAUSE = 52  # silence that ends a stretch
 LEAD = 20  # the end of that silence, which opens the next stretch
 LONGEST = 1200  # a stretch is cut here even with no pause, so that its final result is prompt
-GAP = 20  # such a cut goes in the middle of the quietest span of this length
 BEHIND = 0.5  # seconds of lag beyond which there are no partial results
 
 
@@ -121,16 +119,26 @@ class LiveSession:
             self._open, self._start = None, max(self._start, now - LEAD)
             self._next_check = now + PAUSE
             return self._withdrawn(now)
-        speech = stretch.acoustics.speech
-        quiet_from = _whole_steps(self._start + int(np.flatnonzero(speech > 0)[-1]) + STEP_FRAMES)
+        quiet_from = _whole_steps(self._start + _speech_end(stretch))
         if now - quiet_from >= PAUSE:
             self._next_check = now + PAUSE
             return self._cut(stretch, now - LEAD, at_pause=True)
         self._next_check = max(quiet_from + PAUSE, now + GLANCE // 2)
         if now - self._start >= LONGEST:
-            return self._cut(stretch, self._start + _best_gap(stretch), at_pause=False)
+            return self._cut(stretch, self._widest_gap(stretch, now), at_pause=False)
         self._open = stretch
         return []
+
+    def _widest_gap(self, stretch: Stretch, now: int) -> int:
+        """Where to cut unbroken speech: at a breath, or else between two words that are sure."""
+        words, _ = self._transcriber.first_pass(stretch, DecodeOptions())
+        earliest, latest = self._start + LONGEST // 3, now - PAUSE
+        gaps = [
+            (after.start - word.end, min(word.confidence, after.confidence), middle)
+            for word, after in pairwise(words)
+            if earliest < (middle := round((word.end + after.start) / 2 / FRAME_SECONDS)) < latest
+        ]
+        return _whole_steps(max(gaps)[-1] + 1 if gaps else latest)
 
     def _cut(self, stretch: Stretch, end: int, at_pause: bool) -> list[Result]:
         excerpt = self._excerpt(self._start, end, at_pause)
@@ -167,8 +175,11 @@ class LiveSession:
         return [Result(NAME, "", (), now * FRAME_SECONDS)] if shown else []
 
     def _result(self, stretch: Stretch, end: float, at_pause: bool, final: bool) -> Result:
-        options = self._options if final else replace(self._options, nbest=0, punctuate=False)
-        words, nbest = self._transcriber(stretch, options, at_pause)
+        if final:
+            words, nbest = self._transcriber(stretch, self._options, at_pause)
+        else:
+            plain = replace(self._options, nbest=0, punctuate=False)
+            words, nbest = self._transcriber.first_pass(stretch, plain, at_pause)
         text = running_text(words, self._transcriber.graph.language)
         return Result(NAME, text, words, end, nbest, final=final)
 
@@ -219,12 +230,11 @@ def _whole_steps(frames: int) -> int:
     return frames - frames % STEP_FRAMES
 
 
-def _best_gap(stretch: Stretch) -> int:
-    """The frame at which to cut unbroken speech: a breath, or else where a syllable starts."""
-    speech, onset = stretch.acoustics.speech, stretch.acoustics.onset
-    busy = np.convolve(np.tanh(speech / 2), np.ones(GAP) / GAP, "same") - 0.05 * np.tanh(onset / 2)
-    earliest = LONGEST // 3
-    return _whole_steps(earliest + int(busy[earliest:-WINDOW].argmin()))
+def _speech_end(stretch: Stretch) -> int:
+    """The frame after the last syllable. A breath may pass for speech, but it has no spike."""
+    acoustics = stretch.acoustics
+    spike = int(np.flatnonzero(acoustics.log_probs.argmax(axis=1))[-1]) * STEP_FRAMES
+    return spike + int(np.append(acoustics.speech[spike:] > 0, False).argmin())
 
 
 def _joined(pieces: list[tuple[Stretch, int, int | None]], start: int) -> Stretch:
