@@ -1,0 +1,1 @@
+"""`toneasr serve`: an OpenAI-compatible API, tones, live captions and the page."""
