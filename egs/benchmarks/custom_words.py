@@ -4,7 +4,7 @@ python -m egs.benchmarks.custom_words [--model M] [--set common-voice/dev]
 
 The lexicon lists, with no readings, the names and terms of three or more characters that jieba
 finds in the references of every second clip. Distractors are such words from jieba's dictionary
-that no reference has.
+that no reference has. Short names, which other speech resembles most, come from there too.
 """
 
 import random
@@ -45,6 +45,13 @@ def distractors(references: Sequence[str]) -> list[str]:
     ]
     random.Random(0).shuffle(words)
     return [word for word in words if word not in said]
+
+
+def short_names(references: Sequence[str], count: int) -> list[str]:
+    said, tags = "\n".join(references), jieba.posseg.dt.word_tag_tab
+    names = [word for word, tag in tags.items() if tag in ("nr", "ns") and len(word) == 2]
+    random.Random(0).shuffle(names)
+    return [name for name in names if LONG_WORD.fullmatch(2 * name) and name not in said][:count]
 
 
 @cache
@@ -108,8 +115,12 @@ def main() -> None:
         for label, files in {
             "none": None,
             "listed": [own],
-            "+ 10,000 others": [own, small],
-            "+ 200,000 others": [own, large],
+            "listed, at weight 100": [(word, "", 100.0) for word in listed],
+            "185 short names, at weight 100": [
+                (w, "", 100.0) for w in short_names(references, 185)
+            ],
+            "listed + 10,000 others": [own, small],
+            "listed + 200,000 others": [own, large],
         }.items():
             texts, seconds = transcribe(plain.with_lexicon(files), stretches)
             missed = sum(
@@ -124,10 +135,15 @@ def main() -> None:
             harness.row(label, missed, f"{fewer:.0%}", *percents, f"{slower:+.0%}")
         for size, path in ("10,000", small), ("200,000", large):
             fresh = Recognizer.load(options.model)
-            entries = len(fresh.graph.tree.variants)
+            entries = len(fresh.graph.forest)
             start = time.perf_counter()
-            assert len(fresh.with_lexicon(path).graph.tree.variants) > entries
+            assert len(fresh.with_lexicon(path).graph.forest) > entries
             print(f"plugging in {size} entries with readings: {time.perf_counter() - start:.2f} s")
+
+    start = time.process_time()
+    for word in listed:
+        assert len(plain.with_lexicon([word, *others[:9]]).graph.forest) > len(plain.graph.forest)
+    print(f"ten words for one call: {1000 * (time.process_time() - start) / len(listed):.1f} ms")
 
     sounds = non_speech(5)
     boosted = plain.with_lexicon([(word, "", 10.0) for word in [*listed, "啊", "是", "嗯"]])

@@ -1,6 +1,8 @@
 """CER of the same clips saved in other ways or joined into one file, and words found in noise.
 
-python -m egs.benchmarks.robustness [--model M] [--every 2]
+python -m egs.benchmarks.robustness [--model M] [--every 2] [--clones FOLDER]
+
+With `--clones`, real sounds are added too: see `egs/benchmarks/surroundings.py`.
 """
 
 import tempfile
@@ -19,6 +21,7 @@ from asr.result import Result
 from asr.scoring import compare, text_error_rate
 from egs.benchmarks.harness import clips, header, parser, row
 from egs.benchmarks.sounds import Samples, encode, non_speech
+from egs.benchmarks.surroundings import second_talker, surroundings
 
 Saver = Callable[[Path, Samples], Path]  # writes 16 kHz samples to the path, with a suffix added
 
@@ -79,6 +82,7 @@ def main() -> None:
     options = parser(__doc__)
     options.add_argument("--model", default=DEFAULT_MODEL)
     options.add_argument("--only", nargs="+", default=[""], help="rows whose names hold these")
+    options.add_argument("--clones", type=Path, help="the folder of noise, music and rooms")
     args = options.parse_args()
     recognizer, chosen = Recognizer.load(args.model, fork=True), clips(args)
     said, audio = [clip.text for clip in chosen], [read_audio(clip.audio) for clip in chosen]
@@ -95,6 +99,10 @@ def main() -> None:
             files = (save(Path(folder, str(n)), samples) for n, samples in enumerate(audio))
             return [result.text for result in recognizer.decode_many(files)]
 
+    def heard_in(change: Callable[[Samples, int], Samples]) -> list[str]:
+        changed = ((change(samples, n), SAMPLE_RATE) for n, samples in enumerate(audio))
+        return [result.text for result in recognizer.decode_many(changed)]
+
     def joined(parts: list[Samples]) -> list[str]:
         ends = np.cumsum([len(part) for part in parts]) / SAMPLE_RATE
         return by_clip(recognizer.decode(np.concatenate(parts), SAMPLE_RATE), ends)
@@ -103,10 +111,15 @@ def main() -> None:
     row("original", baseline, "")
     for name, save in FORMS.items():
         report(name, lambda save=save: saved_as(save))
+    changes = (surroundings(args.clones) if args.clones else {}) | second_talker(audio)
+    for name, change in changes.items():
+        report(name, lambda change=change: heard_in(change))
     report("all joined in one file", lambda: joined(audio))
     trimmed = list(map(without_pauses, audio, originals))
     report("joined with no pause between speakers", lambda: joined(trimmed))
 
+    if args.only != [""]:
+        return
     print()
     header("a minute of", "syllables found")
     for name, sound in non_speech(60).items():

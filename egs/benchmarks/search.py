@@ -61,7 +61,7 @@ def peers(graph: Graph, weights: Weights) -> Iterator[tuple[int, Callable]]:
     bonus = np.float32(weights.syllable) * graph.spellings.tree.opens
 
     def decode(decoder: flashlight.LexiconDecoder, log_probs: np.ndarray) -> list[str]:
-        scores = log_probs + bonus
+        scores = graph.likelihoods(log_probs, weights) + bonus
         found = decoder.decode(scores.ctypes.data, *scores.shape)
         return [graph.lm.words[word] for word in found[0].words if word >= 0] if found else []
 

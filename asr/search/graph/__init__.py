@@ -15,6 +15,7 @@ from asr.lattice import ARC, NO_WORD, SYLLABLE, Lattice, Weights, ranges
 from asr.lattice.paths import renumbered
 from asr.lm import RESERVED, UNKNOWN, NgramModel
 from asr.lm.lexicon import Lexicon, starts
+from asr.search.graph.favour import favoured
 from asr.search.graph.forest import Forest
 from asr.search.graph.spellings import Spellings
 from asr.search.graph.word_tree import EntryScores, WordTree, build_word_tree, tree_of
@@ -26,7 +27,6 @@ from lexicons.words import Entry, Word
 log = logging.getLogger(__name__)
 
 UNLISTED_LOG_PROB = -20.0  # of a lexicon's word that the language model lacks
-_LONG_LIST = 1000  # entries; a longer list is a dictionary, whose common words need no boost
 _COMMON_LOG_PROB = -13.0  # rarer words add little to the counts of units
 _RAREST = 0.05  # of an even share
 
@@ -81,7 +81,7 @@ class Graph:
             if closed:
                 raise ToneasrError("a closed vocabulary needs a lexicon with at least one word")
             return self
-        scores = _user_scores(lexicon, self.lm, closed)
+        scores = favoured(lexicon, _scores(lexicon, self.lm), closed)
         if closed:
             # All spellings stay, so that other speech still has syllable boundaries.
             tree, spellings = build_word_tree(lexicon, scores, self.spellings, self.language)
@@ -209,19 +209,6 @@ def _lm_words(texts: Sequence[str], lm: NgramModel) -> NDArray[np.int32]:
         return changes.cumsum(dtype=np.int32) + np.int32(len(RESERVED) - 1)
     words = np.fromiter(map(lm.numbers.get, texts, repeat(UNKNOWN)), np.int32)
     return np.where(words < len(RESERVED), np.int32(UNKNOWN), words)
-
-
-def _user_scores(lexicon: Lexicon, lm: NgramModel, closed: bool) -> EntryScores:
-    """Rare words are lifted to a floor, which sinks as the list grows so that it leaks no more."""
-    scores, size = _scores(lexicon, lm), len(lexicon)
-    floor = min(-7.5, -5.2 - 0.6 * math.log(size))  # tuned with egs/benchmarks/custom_words.py
-    offsets = np.maximum(scores.lm_offset, floor - scores.unigram)
-    # The logarithm keeps a huge weight from forcing its word.
-    boosts = np.log2(1 + lexicon.tables.weights) - max(0, 1 - _LONG_LIST / size)
-    if closed:
-        boosts -= boosts.min()
-    boost = boosts.astype(np.float32)
-    return scores._replace(lm_offset=offsets, lexicon=np.zeros_like(boost), boost=boost)
 
 
 def _guess_readings(texts: Sequence[str], language: Language) -> list[Entry]:

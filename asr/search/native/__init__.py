@@ -15,8 +15,6 @@ from asr.search.native.word_pass import find_words
 from lexicons.errors import ModelError
 
 _LEAST_BLANK = -100.0  # so that there is always a path, whatever the model says
-_PAUSE_STEPS = 10  # of sure blanks, after which a new sentence may start
-_PAUSE_GAIN = 2.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +33,7 @@ class NativeSearch:
         rows, steps, removed = skip_blanks(graph.likelihoods(log_probs, weights), beams.blank)
         segments = find_segments(rows, graph.spellings.tree, beams)
         blanks = rows[:, 0].copy()
-        breaks = sentence_breaks(steps)
-        found, tokens = find_words(blanks, breaks, segments, graph, weights, beams)
+        found, tokens = find_words(blanks, segments, graph, weights, beams)
         most = beams.density * (len(rows) + 10)
         found = found.take(
             within_beam(found["source"], found["target"], found["gain"], beams.lattice, most)
@@ -53,12 +50,6 @@ class NativeSearch:
             token, place = tokens["previous"][token[longer]], place[longer] - 1
             lengths = lengths[longer] - 1
         return graph.lattice(found, steps[tokens["first"][trail]], steps[tokens["last"][trail]])
-
-
-def sentence_breaks(steps: NDArray[np.intp]) -> NDArray[np.float32]:
-    """For each row, how much likelier a sentence is to end in it, as a log. `NEVER` if it can't."""
-    lengths = np.diff(steps, append=steps[-1:])
-    return np.where(lengths >= _PAUSE_STEPS, np.float32(_PAUSE_GAIN), np.float32(NEVER))
 
 
 def skip_blanks(

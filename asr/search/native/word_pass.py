@@ -63,7 +63,6 @@ _HISTORY = np.dtype(
     [
         ("score", "f4"),
         ("waited", "f4"),  # the acoustic score of the blanks since its lattice node
-        ("owed", "f4"),  # the language model's score for a sentence that has ended since then
         ("node", "i4"),
         ("word", "i4"),  # on the best arc into that node
         ("state", "i4"),
@@ -73,7 +72,6 @@ _HISTORY = np.dtype(
 )
 _ANSWER = np.dtype([("question", "i8"), ("log_prob", "f4"), ("state", "i4")])
 _SLOTS = 16384  # in the tables of repeated candidates and look-ups. A clash only costs time
-_BREAKING = 8  # the histories that may end their sentence at one pause
 
 
 class _Scales(NamedTuple):
@@ -95,7 +93,6 @@ class _State(NamedTuple):
     token_ends: NDArray[np.int32]  # row r has tokens[token_ends[r] : token_ends[r + 1]]
     histories: Records  # (rows + 1, beams.histories), best first
     history_counts: NDArray[np.int32]
-    broken: Records  # histories whose sentence has just ended
     arcs: Records
     new_tokens: Records
     new_arcs: Records
@@ -108,16 +105,12 @@ class _State(NamedTuple):
 
 def find_words(
     blanks: NDArray[np.float32],
-    breaks: NDArray[np.float32],
     segments: Segments,
     graph: Graph,
     weights: Weights,
     beams: Beams,
 ) -> tuple[NDArray[np.void], NDArray[np.void]]:
-    """Arcs in an order that a forward pass can follow, dead ends included, and their tokens.
-
-    For each row, `blanks` has the blank's score, and `breaks` what ending a sentence there gains.
-    """
+    """Arcs in an order that a forward pass can follow, dead ends included, and their tokens."""
     rows, forest = len(blanks) + 1, graph.forest
     words = _Words((forest.large, forest.small), forest.muted, graph.lm.arrays)
     roots = len(forest.large.roots) + len(forest.small.roots)
@@ -126,7 +119,6 @@ def find_words(
         np.zeros(rows + 1, np.int32),
         np.zeros((rows, beams.histories), _HISTORY),
         np.zeros(rows, np.int32),
-        np.empty(_BREAKING, _HISTORY),
         np.empty(rows * beams.arcs + beams.histories, FOUND),
         np.empty(16 * beams.tokens, TOKEN),
         np.empty(16 * beams.arcs, FOUND),
@@ -137,7 +129,7 @@ def find_words(
         np.empty(BINS + 1, np.int32),
     )
     scales = _Scales._make(float(getattr(weights, name)) for name in _Scales._fields)
-    count = _search(blanks, breaks, segments, words, scales, beams, state)
+    count = _search(blanks, segments, words, scales, beams, state)
     return state.arcs[:count], state.tokens
 
 
@@ -274,7 +266,7 @@ def _end_words(
                     count += 1
                 else:
                     continue
-                new.score, new.lm = score, log_prob + history.owed
+                new.score, new.lm = score, log_prob
                 new.gain = own + scales.lm * new.lm + history.waited
                 best = max(best, new.score)
                 new.acoustic, new.source = token.acoustic + history.waited, history.node
@@ -307,31 +299,8 @@ def _make_room(histories: Records, count: int, score: float) -> int:
 
 
 @kernel
-def _break_sentences(
-    histories: Records, count: int, gain: float, lm: LmArrays, scales: _Scales, state: _State
-) -> int:
-    """Let the best histories also go on as a new sentence. Returns how many there are now."""
-    ended = 0
-    for h in range(min(count, _BREAKING)):
-        if histories[h].state != lm.start and histories[h].follows & PAUSE:
-            state.broken[ended] = histories[h]
-            new, ended = state.broken[ended], ended + 1
-            log_prob = min(advance(lm, new.state, np.int32(END))[0] + gain, 0.0)
-            new.score, new.owed = new.score + scales.lm * log_prob, new.owed + log_prob
-            new.state = lm.start
-    size = np.int64(count)
-    for i in range(ended):
-        place = _make_room(histories, size, state.broken[i].score)
-        if place >= 0:
-            histories[place] = state.broken[i]
-            size += size < len(histories)
-    return int(size)
-
-
-@kernel
 def _search(
     blanks: NDArray[np.float32],
-    breaks: NDArray[np.float32],
     segments: Segments,
     words: _Words,
     scales: _Scales,
@@ -387,8 +356,6 @@ def _search(
                     count += count < len(histories)
                     histories[h].score, histories[h].tail = score, 0
                     histories[h].waited += waited
-            if breaks[end - 1] > NEVER / 2:
-                count = _break_sentences(histories, count, breaks[end - 1], lm, scales, state)
             state.history_counts[end], previous, waited = count, end, 0.0
         for number, tree in enumerate(words.trees):
             for root in tree.roots:
@@ -409,7 +376,7 @@ def _search(
             arc = arcs[used]
             arc.source, arc.target, arc.word, arc.token = history.node, node_count, NO_WORD, 0
             arc.acoustic = history.waited
-            arc.lm = advance(lm, history.state, np.int32(END))[0] + history.owed
+            arc.lm = advance(lm, history.state, np.int32(END))[0]
             arc.gain = arc.acoustic + scales.lm * arc.lm
             used += 1
     return int(used)

@@ -84,3 +84,34 @@ def test_another_language_model_brings_its_own_words(tmp_path, caplog):
 def test_a_language_model_of_another_language_is_refused():
     with pytest.raises(ToneasrError, match="no word of the language model"):
         Graph.build(BASE.lexicons[0], NgramModel.build([["hello", "world"]]), TONED, TINY)
+
+
+def test_adding_words_shares_the_models_tree():
+    graph = BASE.with_entries([NAME]).with_entries([entry("XYZ", "bi2")])
+    assert graph.forest.large is BASE.forest.large
+    assert best(graph, "ba1 bi2").texts == ["A", "XYZ"]
+    assert "XYZ" not in best(graph, "di2 da1 bi1").texts
+
+
+def test_a_long_list_joins_the_large_tree_and_its_words_can_still_be_replaced(monkeypatch):
+    monkeypatch.setattr("asr.search.graph.forest._SMALL", 2)
+    listed = BASE.with_entries([NAME, entry("P", "bi1-bi1"), entry("A", "bi2")])
+    graph = listed.with_entries([entry("P", "di1")])
+    assert graph.forest.large is listed.forest.large is not BASE.forest.large
+    assert best(graph, "di2 da1 bi1 di1 bi2").texts == ["XYZ", "P", "A"]
+    assert {"A", "P"}.isdisjoint(best(graph, "ba1 bi1 bi1").texts)
+
+
+@pytest.mark.parametrize("weight", [100, 1e9])
+def test_no_weight_forces_a_word_onto_clear_speech(weight):
+    graph = BASE.with_entries([entry("X", "di1", weight)])
+    assert best(graph, "da1/di1", doubt=6).texts == ["D"]
+
+
+def test_rarity_favours_the_unit_that_text_has_less_of():
+    graph = graph_of([entry("A", "ba1"), entry("B", "bi1")], [["A"] * 30 + ["B"]], order=1)
+    rarity = dict(zip(TONED.symbols, graph.rarities, strict=True))
+    assert rarity["<blank>"] == 0 and rarity["i:2"] > rarity["i:1"] > 0 > rarity["a:1"]
+    for weights, wanted in (Weights(lm=0), "A"), (Weights(lm=0, rarity=1), "B"):
+        [lattice] = NativeSearch(graph)([speech("ba1/bi1", doubt=0.3)], weights)
+        assert best_path(lattice, weights).texts == [wanted]
