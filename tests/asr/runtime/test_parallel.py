@@ -8,7 +8,10 @@ import pytest
 
 from asr.runtime.parallel import AHEAD, ordered_map
 
-pytestmark = pytest.mark.parametrize("fork", [False, True])
+
+@pytest.fixture(params=[False, True])
+def fork(request):
+    return request.param
 
 
 def test_results_come_in_order(fork):
