@@ -1,6 +1,5 @@
 """From spikes to spoken syllables: their real spans, the tones heard in them and their F0."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -15,33 +14,34 @@ from asr.features import Features
 from asr.frames import FRAME_SECONDS, STEP_FRAMES, Acoustics
 from asr.result import SpokenSyllable, SpokenWord
 from asr.runtime.formats import loading
-from asr.units import Units
+from asr.units import Units, toned
 from lexicons.errors import ModelError
 from lexicons.language import Language
 from lexicons.words import Syllable, Word
 from tone.classifier import FILE, HEARD, ToneModel
-from tone.contours import contour, rime_start
+from tone.contours import contour
 from tone.evidence import VOTES, Evidence
-from tone.features import Context
+from tone.features import Context, pool
+from tone.lone import LoneTones
 from tone.maxent import MaxEnt, log_softmax
 from tone.pitch import pitch_stream
-from tone.shapes import STEP, Shapes, Voice
+from tone.rimes import onset_and_rime, rime_start
+from tone.shapes import Shapes, Voice
 from tone.spans import ABSENT, find_spans, in_sequence
 
 CONTOUR, PROSODY, ENCODER = "contour", "prosody", "encoder"  # the network's streams
 _LONE_SHARE = 0.5  # of a stretch's voiced frames, which its one syllable has if it stands alone
-_LONE_DOUBT = 0.1  # added to the classifier's probabilities, which are too sure of a lone syllable
-_KNOWN_VOICE = 0.085  # the doubt that is left of a voice's level after four syllables
 _SANDHI_PAUSE = 0.2  # seconds
-_VOWEL = re.compile("[aeiouvüê]", re.IGNORECASE)
+_OTHER_RIMES = 0.002  # what a vote counts for if it is for another rime than the syllable's
 
 
 @dataclass(frozen=True, slots=True)
 class Thresholds:
-    """On the probability that an accepted tone was said. Between the two, a verdict is `unsure`."""
+    """On the probability that an accepted tone was said, in speech at a native's pace."""
 
-    wrong: float = 0.03
-    right: float = 0.3
+    wrong: float = 0.035  # below this
+    right: float = 0.5  # from this up. Between the two, a verdict is `unsure`
+    slow: float = 0.25  # in place of `wrong` in slow speech, where nothing is reduced
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,22 +67,37 @@ class Listener:
                 self.heads = dict(ToneModel.load(folder, language).heads)
         labels = [language.tones.index(label) for label in language.contours.values()]
         self._to_labels = np.eye(len(language.tones))[labels]
-        self.shapes = shapes_of(language, "shapes", "lone_shapes")
-        self._lone = shapes_of(language, "lone_shapes")
+        self.shapes = Shapes.of(language)
+        self._lone = LoneTones(language)
         self.thresholds = Thresholds()
-        self.tells_sounds = bool(self.heads)  # well enough to name a wrong onset or rime
+        self._unit_phones = [set(symbol.split(" ")) for symbol in units.symbols]
+        self._rime_units: dict[str, NDArray[np.float32]] = {}
 
     def evidence(
-        self, stretch: Stretch, spikes: NDArray[np.integer], context: Context | None = None
+        self,
+        stretch: Stretch,
+        spikes: NDArray[np.integer],
+        context: Context | None = None,
+        syllables: Sequence[Syllable] = (),
     ) -> Evidence:
-        """`spikes` is (syllables, 3, 2): steps of the previous, current and following syllable."""
+        """`spikes` is (syllables, 3, 2): steps of the previous, current and following syllable.
+
+        Of `syllables`, only the toneless rimes are used.
+        """
         features, acoustics = stretch.features, stretch.acoustics
+        posteriors, rime_votes = np.exp(np.maximum(acoustics.log_probs, -40)), None
+        if syllables:
+            sums = np.array(
+                [posteriors[first : last + 1].sum(axis=0) for first, last in spikes[:, 1]]
+            )
+            own = [self._units_of(syllable.phones[1]) for syllable in syllables]
+            rime_votes = (sums * own) @ self.aligner.votes
         anchors = np.where(spikes == ABSENT, ABSENT, spikes * STEP_FRAMES + STEP_FRAMES // 2)
         streams = {
             CONTOUR: acoustics.contour_log_probs,
             PROSODY: acoustics.prosody,
             ENCODER: acoustics.states,
-            VOTES: np.exp(np.maximum(acoustics.log_probs, -40)) @ self.aligner.votes,
+            VOTES: posteriors @ self.aligner.votes,
         }
         return Evidence(
             find_spans(anchors, acoustics.onset, acoustics.speech),
@@ -93,7 +108,16 @@ class Listener:
             len(self.language.contours),
             len(self.language.roles),
             context,
+            rime_votes,
         )
+
+    def _units_of(self, rime: str) -> NDArray[np.float32]:
+        """How much each unit's vote counts in a syllable with this rime."""
+        if rime not in self._rime_units:
+            symbols = {toned(("", rime), one)[1] for one in self.language.contours}
+            weights = [1 if symbols & phones else _OTHER_RIMES for phones in self._unit_phones]
+            self._rime_units[rime] = np.array(weights, np.float32)
+        return self._rime_units[rime]
 
     def classify(self, evidence: Evidence, head: str) -> NDArray[np.floating]:
         """(syllables, contours) log-probabilities."""
@@ -113,15 +137,17 @@ class Listener:
         spikes: NDArray[np.integer],
         f0: bool = False,
     ) -> list[SpokenSyllable]:
-        """`spikes` holds each syllable's first and last step. Nothing else bears on `heard`."""
+        """`spikes` holds each syllable's first and last step. No text's tone bears on `heard`."""
         if not syllables:
             return []
-        evidence = self.evidence(stretch, in_sequence(spikes))
+        evidence = self.evidence(stretch, in_sequence(spikes), syllables=syllables)
         chances, spans = np.exp(self.classify(evidence, HEARD)), evidence.spans[:, 1]
         voiced = stretch.features.pitch.voiced
         if len(spans) == 1 and voiced[slice(*spans[0])].sum() >= _LONE_SHARE * voiced.sum():
-            points = _pitch_of(syllables[0], stretch, spans[0], spikes[0, 1])["contour"]
-            chances[0] = _revised(chances[0], self._lone.log_likelihoods(points), _LONE_DOUBT)
+            rime = _rime_of(syllables[0], stretch, spans[0], spikes[0, 1])
+            by_pitch = np.exp(log_softmax(evidence.features(CONTOUR)))
+            track, energy = stretch.features.pitch[rime], stretch.features.energy[rime]
+            chances[0] = self._lone(chances[0], by_pitch[0], track, energy)
         times = np.round(stretch.start + spans * FRAME_SECONDS, 2).tolist()
         rows = (chances @ self._to_labels).tolist()
         return [
@@ -145,11 +171,17 @@ class Listener:
 
         Only a lone syllable changes: it was weighed over all likely voices, and now in this one.
         """
-        if len(spoken) > 1 or voice.doubt > _KNOWN_VOICE or not self._lone.shaped.any():
+        if len(spoken) != 1:
             return spoken
-        known, unknown = (self._lone.log_likelihoods(spoken[0].contour, v) for v in (voice, None))
-        gains = np.where(self._lone.shaped, known - np.nan_to_num(unknown, neginf=0), -np.inf)
-        return [self.hearing(spoken[0], _revised(self.chances(spoken)[0], gains))]
+        chances = self._lone.in_voice(self.chances(spoken)[0], spoken[0].contour, voice)
+        return [self.hearing(spoken[0], chances)]
+
+    def by_pitch(self, stretch: Stretch, syllable: SpokenSyllable) -> dict[str, float]:
+        """Each tone's probability from the prosody branch alone, which can't guess from the word."""
+        seconds = np.array([[syllable.start, syllable.end]]) - stretch.start
+        steps = (seconds / FRAME_SECONDS).round() / STEP_FRAMES
+        [chances] = np.exp(log_softmax(pool(stretch.acoustics.contour_log_probs, steps)))
+        return self._heard((chances @ self._to_labels).tolist())[1]
 
     def hearing(self, syllable: SpokenSyllable, chances: NDArray[np.floating]) -> SpokenSyllable:
         """The syllable with the tone that these (contours,) probabilities say."""
@@ -192,44 +224,26 @@ def pause_between(before: SpokenWord | SpokenSyllable, after: SpokenWord | Spoke
     return round(after.start - before.end, 2) >= _SANDHI_PAUSE
 
 
-def onset_and_rime(base: str) -> tuple[str, str]:
-    """A romanised syllable split at its first vowel letter: zh and ang, or bkr and a."""
-    vowel = _VOWEL.search(base)
-    return (base[: vowel.start()], base[vowel.start() :]) if vowel else ("", base)
-
-
-def shapes_of(language: Language, *members: str) -> Shapes:
-    """Each contour's shapes, from the first of these optional members that gives it any."""
-    tables = [getattr(language, member, {}) for member in members]
-    shapes = [next((t[c] for t in tables if c in t), ()) for c in language.contours]
-    return Shapes(shapes, getattr(language, "tone_step", STEP))
+def _rime_of(syllable: Syllable, stretch: Stretch, span: Sequence[int], last_spike: int) -> slice:
+    """The frames of a syllable's rime. The network emits a rime just after it starts."""
+    first, stop = span
+    near = last_spike * STEP_FRAMES - 1 - first if onset_and_rime(syllable.base)[0] else None
+    track, energy = stretch.features.pitch[first:stop], stretch.features.energy[first:stop]
+    return slice(first + rime_start(track, energy, near), stop)
 
 
 def _pitch_of(
     syllable: Syllable, stretch: Stretch, span: Sequence[int], last_spike: int
 ) -> dict[str, Any]:
     """The fields of `SpokenSyllable` that only `tones` fills, from the syllable's frames."""
-    first, stop = span
-    track, energy = stretch.features.pitch[first:stop], stretch.features.energy[first:stop]
+    track, energy = stretch.features.pitch, stretch.features.energy
+    whole, frames = track[slice(*span)], _rime_of(syllable, stretch, span, last_spike)
+    hertz = np.where(whole.voiced, whole.hertz, 0).astype(float).round(1)
     onset, rime = onset_and_rime(syllable.base)
-    # The network emits a rime just after it starts.
-    split = rime_start(track, energy, last_spike * STEP_FRAMES - 1 - first if onset else None)
-    hertz = np.where(track.voiced, track.hertz, 0).astype(float).round(1)
     return {
         "f0": tuple(value or None for value in hertz.tolist()),
         "onset": onset,
         "rime": rime,
-        "rime_start": round(stretch.start + (first + split) * FRAME_SECONDS, 2),
-        "contour": contour(track[split:], energy[split:]),
+        "rime_start": round(stretch.start + frames.start * FRAME_SECONDS, 2),
+        "contour": contour(track[frames], energy[frames]),
     }
-
-
-def _revised(
-    chances: NDArray[np.floating], log_likelihoods: NDArray[np.float64], doubt: float = 1e-12
-) -> NDArray[np.floating]:
-    """Bayes' rule among the contours that have a shape. The others keep their probability."""
-    shaped, revised = np.isfinite(log_likelihoods), chances.copy()
-    if log_likelihoods[shaped].any():
-        logits = log_likelihoods[shaped] + np.log(chances[shaped] + doubt)
-        revised[shaped] = chances[shaped].sum() * np.exp(log_softmax(logits))
-    return revised

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from lexicons.language import Language
 from tone.contours import POINTS, TIMES, Contour, log_hertz
 
 # Levels, steps and noise are all in natural logs of F0.
@@ -21,6 +22,7 @@ _DRIFT = 0.06  # of one speaker's level, from one utterance to the next
 _WOBBLE = 0.04**2 * np.exp(-0.5 * (np.subtract.outer(TIMES, TIMES) / 0.3) ** 2)
 _JITTER = 0.015**2 * np.eye(POINTS)
 _FREEDOM = 6  # of Student's t, whose tails forgive a tracker's slips
+_GAPS = (1, 2.5), (0.4, 0.05)  # two levels, and how often F0 is lost at each
 _LEAST_POINTS = 3
 
 
@@ -47,11 +49,25 @@ def levels_of(digits: str) -> NDArray[np.float64]:
 
 
 class Shapes:
-    def __init__(self, shapes: Sequence[Sequence[str]], step: float = STEP) -> None:
-        """Each contour class's shapes in Chao's digits, such as "214". A class may have none."""
-        self._step = step
+    def __init__(
+        self, shapes: Sequence[Sequence[str]], step: float = STEP, creak: float = 0.0
+    ) -> None:
+        """Each contour class's shapes in Chao's digits, such as "214". A class may have none.
+
+        `creak` weighs the evidence of gaps in F0, which come where a shape is at its lowest.
+        """
+        self._step, self._creak = step, creak
         self.shaped = np.array([bool(some) for some in shapes])
         self._levels = [np.array([*map(levels_of, some or ["3"])]) - 3 for some in shapes]
+        self._means = np.array([levels.mean(axis=0) for levels in self._levels])
+
+    @classmethod
+    def of(cls, language: Language, alone: bool = False) -> "Shapes":
+        """A language's optional `shapes`, or its `lone_shapes`. Each stands in for the other."""
+        running, lone = (getattr(language, name, {}) for name in ("shapes", "lone_shapes"))
+        table = {**running, **lone} if alone else {**lone, **running}
+        shapes = [table.get(contour, ()) for contour in language.contours]
+        return cls(shapes, getattr(language, "tone_step", STEP))
 
     def target(self, number: int) -> NDArray[np.float64] | None:
         """The levels of a class's first shape."""
@@ -84,6 +100,8 @@ class Shapes:
         distances = (errors * np.linalg.solve(covariances, errors)).sum(axis=1)
         fits = -0.5 * (_FREEDOM + known.sum()) * np.log1p(distances / _FREEDOM)
         fits -= 0.5 * np.linalg.slogdet(covariances)[1][:, None]
+        gaps = np.interp(np.vstack(self._levels) + 3, *_GAPS)
+        fits += self._creak * np.log(np.where(known, 1 - gaps, gaps)).sum(axis=1, keepdims=True)
         counts = np.array([*map(len, self._levels)])
         means = np.logaddexp.reduceat(fits, counts.cumsum() - counts) - np.log(counts)[:, None]
         return np.where(self.shaped[:, None], means, -np.inf)
@@ -97,7 +115,7 @@ class Shapes:
         known = np.isfinite(logs)
         if not known.any():
             return None
-        means = (chances @ [levels.mean(axis=0) for levels in self._levels])[known]
+        means = (chances @ self._means)[known]
         squares = (chances @ [(levels**2).mean(axis=0) for levels in self._levels])[known]
         # Clipped, so that the tracker's octave errors don't widen the range.
         values = logs[known].clip(*np.percentile(logs[known], [2, 98]))
@@ -108,3 +126,10 @@ class Shapes:
         step = float(np.clip(step, *self._step * _STEP_LIMITS))
         doubt = _DRIFT * np.sqrt(1 + 4 / count)
         return Voice(float(values.mean() - step * means.mean()), step, float(doubt))
+
+    def heights(
+        self, contours: Sequence[Contour], chances: NDArray[np.floating], voice: Voice
+    ) -> NDArray[np.float64]:
+        """How far each contour lies above where `voice` would put its tone, or NaN."""
+        errors = log_hertz(contours) - voice.middle - voice.step * (chances @ self._means)
+        return np.asarray(np.ma.masked_invalid(errors).mean(axis=1).filled(np.nan))

@@ -13,14 +13,15 @@ import numpy as np
 
 from asr.alignment.aligner import Phones
 from asr.alignment.following import follow
-from asr.alignment.mismatch import Placed, judge, quote
+from asr.alignment.mismatch import judge, quote
 from asr.frames import FRAME_SECONDS, STEP_FRAMES
 from asr.result import PitchRange, Result, SpokenSyllable, SpokenWord
-from asr.spoken import Listener, Stretch, onset_and_rime, spoken_word
+from asr.spoken import Listener, Stretch, spoken_word
 from asr.tones.expectations import as_phrased
 from asr.tones.sounds import with_other_sounds
-from asr.tones.verdicts import Examiner
+from asr.tones.verdicts import Examiner, Found
 from lexicons.words import Entry, Syllable, Word
+from tone.rimes import onset_and_rime
 from tone.shapes import Voice
 
 
@@ -30,7 +31,7 @@ class Hearing:
 
     result: Result  # with no words yet
     words: Sequence[Word]  # the text's, as the speaker phrased them; none if there is no text
-    placed: dict[int, Placed]  # by place among the syllables
+    placed: dict[int, Found]  # by place among the syllables
 
     @property
     def spoken(self) -> list[SpokenSyllable]:
@@ -50,7 +51,7 @@ class ToneAnalyser:
     def __init__(self, listener: Listener) -> None:
         self._listener, self._aligner = listener, listener.aligner
         self.language = listener.language
-        self._examiner = Examiner(listener.language, listener.thresholds)
+        self._examiner = Examiner(listener)
 
     def hear(
         self,
@@ -110,31 +111,33 @@ class ToneAnalyser:
 
     def _place(
         self, stretches: Iterable[Stretch], words: Sequence[Word]
-    ) -> tuple[dict[int, Placed], list[float]]:
+    ) -> tuple[dict[int, Found], list[float]]:
         """The syllables that were spoken, and the times of spikes that the text lacks."""
         syllables = [syllable for word in words for syllable in word.syllables]
         ends = accumulate(len(word.syllables) for word in words)
         breaks = [end for end, word in zip(ends, words, strict=True) if word.pause]
         phones = [syllable.phones for syllable in syllables]
-        placed: dict[int, Placed] = {}
+        placed: dict[int, Found] = {}
         strays: list[float] = []
         for stretch, found in follow(self._aligner, stretches, phones, breaks):
             written = [syllables[place] for place in found.found]
             spoken = self._listener.syllables(stretch, written, found.spikes, f0=True)
-            if self._listener.tells_sounds:
+            by_pitch: Sequence[dict[str, float] | None] = [None] * len(spoken)
+            if self._listener.heads:  # so the network was trained on this language
                 spoken = with_other_sounds(spoken, found, stretch, self._aligner, self._base_of)
-            rows = map(Placed, spoken, found.fits.tolist(), found.confidences.tolist())
+                by_pitch = [self._listener.by_pitch(stretch, syllable) for syllable in spoken]
+            rows = map(Found, spoken, found.fits.tolist(), found.confidences.tolist(), by_pitch)
             placed.update(zip(found.found.tolist(), rows, strict=True))
             strays += (stretch.start + found.strays * STEP_FRAMES * FRAME_SECONDS).tolist()
         return placed, strays
 
-    def _recognise(self, stretch: Stretch) -> Iterator[Placed]:
+    def _recognise(self, stretch: Stretch) -> Iterator[Found]:
         found = self._aligner.recognise(self._aligner.toneless(stretch.acoustics.log_probs))
         any_tone = [self._in_any_tone[self._aligner.inventory[number]] for number in found.found]
         spoken = self._listener.syllables(stretch, any_tone, found.spikes, f0=True)
-        return map(Placed, spoken, found.fits.tolist(), found.confidences.tolist())
+        return map(Found, spoken, found.fits.tolist(), found.confidences.tolist())
 
-    def _spelled_as_heard(self, placed: Placed) -> SpokenWord:
+    def _spelled_as_heard(self, placed: Found) -> SpokenWord:
         """A freely recognised syllable as a word. Tibetan spells the two registers differently."""
         said, tone = placed.syllable, placed.syllable.heard
         spelled = self._spellings[said.text].get(tone)
@@ -166,7 +169,7 @@ class ToneAnalyser:
 
 
 def _grouped(
-    words: Sequence[Word], syllables: Iterable[SpokenSyllable], placed: dict[int, Placed]
+    words: Sequence[Word], syllables: Iterable[SpokenSyllable], placed: dict[int, Found]
 ) -> Iterator[SpokenWord]:
     """Every word of the text. One that is unspoken or unreadable has an empty span."""
     numbered, time = enumerate(syllables), 0.0

@@ -45,13 +45,16 @@ def tones_batch(
     # Recordings share out the cores if there are several, and a lone one's stretches if not.
     inner = workers if len(jobs) == 1 else Workers(1)
 
-    def work(job: Job) -> Hearing:
-        return hear_recording(Recording(job[0], channel), job[1], analyse, analyser, lexicon, inner)
+    def work(place: int) -> Hearing:
+        audio, text, *_ = jobs[place]
+        return hear_recording(Recording(audio, channel), text, analyse, analyser, lexicon, inner)
 
     if any(isinstance(job[0], str) and job[0] == "-" for job in jobs):
         workers = replace(workers, fork=False)  # a forked worker has no standard input
     names = [(job[2] or "") if len(job) > 2 else "" for job in jobs]
-    return _concluded(workers.map(lambda job: caught(work, job), jobs), names, analyser)
+    # Forked workers inherit the jobs, so an open file or a large array needn't be pickled.
+    hearings = workers.map(lambda place: caught(work, place), range(len(jobs)))
+    return _concluded(hearings, names, analyser)
 
 
 def _concluded(

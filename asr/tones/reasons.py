@@ -31,8 +31,6 @@ _LEAST_POINTS = 3
 
 def reason_for(said: SpokenSyllable, advice: Mapping[str, str]) -> str:
     """Such as "it fell; a second tone rises from the middle of your range", or nothing."""
-    if not said.heard:
-        return "it wasn't spoken"
     parts = []
     if said.fault:
         parts += [

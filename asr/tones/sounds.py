@@ -7,7 +7,8 @@ import numpy as np
 
 from asr.alignment.aligner import Aligner, Alignment, Phones
 from asr.result import SpokenSyllable
-from asr.spoken import Stretch, onset_and_rime
+from asr.spoken import Stretch
+from tone.rimes import onset_and_rime
 
 # The aligner's confidences.
 _NOT_THE_TEXT = 0.1  # at most, in the text's syllable

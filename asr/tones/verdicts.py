@@ -1,73 +1,112 @@
 """Marking each syllable of a text as right, wrong, unsure or missing."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from math import log
+from statistics import median
+
+import numpy as np
 
 from asr.alignment.mismatch import Placed
 from asr.result import SpokenSyllable
-from asr.spoken import Thresholds, onset_and_rime, shapes_of
+from asr.spoken import Listener
 from asr.tones.reasons import fault_of, reason_for
-from lexicons.language import Language
+from asr.tones.targets import Targets
 from lexicons.words import Syllable, Word
-from tone.shapes import Voice, levels_of
+from tone.rimes import onset_and_rime
+from tone.shapes import Voice
 
 RIGHT, WRONG, UNSURE, MISSING = "right", "wrong", "unsure", "missing"
 
+_PITCH_SHARE = 0.3  # of the evidence that is taken from pitch alone, lest the word hide a mistake
+_NEUTRAL_DOUBT = 2.5  # nats more that it takes to condemn a syllable that may be neutral
+_PACES = 0.24, 0.32  # seconds a syllable, from which speech begins to be slow, and is
+_PACE_REACH = 8  # syllables each side that set the pace
+_REDUCED = 0.2  # seconds; inside a word, a syllable this short may lose its tone
 _ANOTHER_TEXT = 0.35  # a fit below which the audio says something else, so no tone is settled
 
 
+@dataclass(frozen=True, slots=True)
+class Found(Placed):
+    by_pitch: Mapping[str, float] | None = None  # each tone's probability from pitch alone
+
+
 class Examiner:
-    def __init__(self, language: Language, thresholds: Thresholds) -> None:
-        self._language, self._thresholds = language, thresholds
-        self._advice: Mapping[str, str] = getattr(language, "tone_advice", {})
-        self._by_role: Mapping[tuple[str, str], str] = getattr(language, "role_shapes", {})
-        self._running = shapes_of(language, "shapes", "lone_shapes")
-        self._final = shapes_of(language, "lone_shapes", "shapes")
+    def __init__(self, listener: Listener) -> None:
+        self._language, self._thresholds = listener.language, listener.thresholds
+        self._advice: Mapping[str, str] = getattr(listener.language, "tone_advice", {})
+        self._targets = Targets(listener)
 
     def mark(
-        self, words: Sequence[Word], placed: Mapping[int, Placed], voice: Voice | None, fit: float
+        self, words: Sequence[Word], placed: Mapping[int, Found], voice: Voice | None, fit: float
     ) -> Iterator[SpokenSyllable]:
         """Every syllable of the words. If the text fixes no tone at all, none gets a verdict."""
-        written = [
-            (syllable, place == len(word.syllables) and (word.pause or word is words[-1]))
-            for word in words
-            for place, syllable in enumerate(word.syllables, 1)
-        ]
+        text = [(word, *pair) for word in words for pair in enumerate(word.syllables)]
         tones = set(self._language.tones)
-        has_tones = any(tones - {one.expected, *one.also} for one, _ in written)
+        has_tones = any(tones - {written.expected, *written.also} for *_, written in text)
+        spoken = [one.syllable for one in placed.values()]
+        surroundings = zip(_paces(spoken), self._targets.voices(spoken, voice), strict=True)
         time = 0.0
-        for place, (syllable, final) in enumerate(written):
-            said = placed[place].syllable if place in placed else _unspoken(syllable, time)
-            said, time = replace(said, expected=syllable.expected), said.end
-            yield self._marked(said, syllable, final, voice, fit) if has_tones else said
+        for place, (word, position, written) in enumerate(text):
+            found = placed.get(place)
+            said = found.syllable if found else _unspoken(written, time)
+            said, time = replace(said, expected=written.expected), said.end
+            if has_tones:
+                said = replace(said, accepted=self._accepted(said, written, position))
+            if has_tones and found:
+                pace, voice = next(surroundings)
+                final = position == len(word.syllables) - 1 and (word.pause or word is words[-1])
+                said = replace(said, target=self._targets(written, final, voice))
+                verdict = self._verdict(said, written, found.by_pitch, pace)
+                said = self._explained(said, verdict, voice, fit)
+            elif has_tones:
+                said = replace(said, verdict=MISSING, reason="it wasn't spoken")
+            yield said
 
-    def _marked(
-        self, said: SpokenSyllable, written: Syllable, final: bool, voice: Voice | None, fit: float
+    def _accepted(self, said: SpokenSyllable, written: Syllable, position: int) -> tuple[str, ...]:
+        reduced = position > 0 and 0 < said.end - said.start < _REDUCED
+        tones = [written.expected, *written.also, *[self._language.neutral] * reduced]
+        return tuple(dict.fromkeys(tones))
+
+    def _verdict(
+        self,
+        said: SpokenSyllable,
+        written: Syllable,
+        by_pitch: Mapping[str, float] | None,
+        pace: float,
+    ) -> str:
+        def odds(probabilities: Mapping[str, float]) -> float:
+            return _log_odds(sum(probabilities[tone] for tone in said.accepted))
+
+        limits, evidence = self._thresholds, odds(said.probabilities)
+        if by_pitch:
+            evidence += _PITCH_SHARE * (odds(by_pitch) - evidence)
+        if said.heard in said.accepted:
+            return RIGHT if evidence >= _log_odds(limits.right) else UNSURE
+        if self._language.neutral in (written.expected, *written.also):
+            evidence += _NEUTRAL_DOUBT
+        sure = np.interp(pace, _PACES, [_log_odds(limits.wrong), _log_odds(limits.slow)])
+        return WRONG if evidence < sure else UNSURE
+
+    def _explained(
+        self, said: SpokenSyllable, verdict: str, voice: Voice | None, fit: float
     ) -> SpokenSyllable:
-        accepted = tuple(dict.fromkeys([written.expected, *written.also]))
-        said = replace(said, accepted=accepted, verdict=self._verdict(said, accepted, fit))
-        if voice and said.heard:
-            shapes = self._final if final else self._running
-            target = shapes.target(list(self._language.contours).index(written.contour))
-            if digits := self._by_role.get((written.role, written.contour)):
-                target = levels_of(digits)
-            if target is not None:
-                said = replace(said, target=tuple(voice.hertz(target).round(1).tolist()))
-        if said.verdict == WRONG:
-            said = replace(said, fault=fault_of(said, voice, self._language.neutral))
         if fit < _ANOTHER_TEXT:
-            said = replace(said, heard_onset=None, heard_rime=None)
+            return replace(said, verdict=UNSURE, heard_onset=None, heard_rime=None)
+        fault = fault_of(said, voice, self._language.neutral) if verdict == WRONG else ""
+        said = replace(said, verdict=verdict, fault=fault)
         return replace(said, reason=reason_for(said, self._advice))
 
-    def _verdict(self, said: SpokenSyllable, accepted: Sequence[str], fit: float) -> str:
-        if not said.heard:
-            return MISSING
-        chance = sum(said.probabilities[tone] for tone in accepted)
-        if fit < _ANOTHER_TEXT:
-            return UNSURE
-        if said.heard in accepted or chance >= self._thresholds.right:
-            return RIGHT
-        return WRONG if chance < self._thresholds.wrong else UNSURE
+
+def _log_odds(probability: float) -> float:
+    return log(probability + 1e-9) - log(max(1 - probability, 0) + 1e-9)
+
+
+def _paces(spoken: Sequence[SpokenSyllable]) -> Iterator[float]:
+    """The median length of the syllables around each one, in seconds."""
+    lengths = [syllable.end - syllable.start for syllable in spoken]
+    for place in range(len(lengths)):
+        yield median(lengths[max(place - _PACE_REACH, 0) : place + _PACE_REACH + 1])
 
 
 def _unspoken(syllable: Syllable, time: float) -> SpokenSyllable:

@@ -21,7 +21,7 @@ from lexicons.errors import ToneasrError
 from lexicons.language import Language
 from lexicons.words import Word
 from tone.classifier import CONTEXTUAL, HEARD, PLAIN, PRIOR, ToneModel
-from tone.evidence import CONTEXT, MEASURED, VOTES
+from tone.evidence import CONTEXT, MEASURED, RIME_VOTES, VOTES
 from tone.features import Context
 from tone.maxent import MaxEnt, fit_maxent
 from tone.spans import ABSENT, in_sequence
@@ -32,6 +32,7 @@ PENALTIES = {
     CONTEXT: 30.0,
     CONTOUR: 3.0,
     VOTES: 3.0,
+    RIME_VOTES: 3.0,
     PROSODY: 300.0,
     ENCODER: 1000.0,
 }
@@ -43,7 +44,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class ToneConfig:
-    heard: tuple[str, ...] = (MEASURED, CONTOUR, PROSODY, VOTES)  # of the label-free head
+    heard: tuple[str, ...] = (MEASURED, CONTOUR, PROSODY, RIME_VOTES)  # of the label-free head
     # The first pass has already counted the encoder's opinion, so rescoring gains more without it.
     contextual: tuple[str, ...] = (MEASURED, CONTEXT, CONTOUR, PROSODY)
     label_noise: float = 0.04  # the share of expected tones that speakers are taken to miss
@@ -59,6 +60,8 @@ class ToneConfig:
             raise ToneasrError(
                 f'the heard tone must not see "{CONTEXT}", which comes from the text'
             )
+        if RIME_VOTES in self.contextual:
+            raise ToneasrError(f'only the heard tone can use "{RIME_VOTES}"')
         if not 0 <= self.label_noise < 0.5:
             raise ToneasrError(f"label_noise is {self.label_noise}, not from 0 to below 0.5")
 
@@ -135,7 +138,7 @@ def examples_of(
         length=np.array([len(word.syllables) for word in words for _ in word.syllables]),
         role=np.array([roles.get(syllable.role, ABSENT) for syllable in syllables]),
     )
-    evidence = listener.evidence(stretch, in_sequence(alignment.spikes), context)
+    evidence = listener.evidence(stretch, in_sequence(alignment.spikes), context, syllables)
     groups = {group: evidence.features(group) for group in PENALTIES}
     return Examples(
         groups, contours[1:-1], np.full(len(syllables), zlib.crc32(name.encode()) % _FOLDS)

@@ -71,7 +71,9 @@ def test_a_model_with_no_classifier_leaves_the_lattice_alone():
 
 def test_saved_heads_give_the_probabilities_that_were_fitted(heads, folder):
     context = Context(*np.array([[-1, 3], [1, -1], [0, 1], [2, 2], [0, -1]]))
-    evidence = BARE.evidence(acted("ma4 ma2"), in_sequence([[1, 2], [7, 8]]), context)
+    evidence = BARE.evidence(
+        acted("ma4 ma2"), in_sequence([[1, 2], [7, 8]]), context, [SYLLABLES["ma4"]] * 2
+    )
     for name, loaded in ToneModel.load(folder, MANDARIN).heads.items():
         groups = {group: evidence.features(group) for group in heads[name].weights}
         assert evidence.log_probs(loaded) == pytest.approx(heads[name].log_probs(groups), abs=0.02)
