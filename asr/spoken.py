@@ -177,7 +177,7 @@ class Listener:
         return [self.hearing(spoken[0], chances)]
 
     def by_pitch(self, stretch: Stretch, syllable: SpokenSyllable) -> dict[str, float]:
-        """Each tone's probability from the prosody branch alone, which can't guess from the word."""
+        """Each tone's probability from the prosody branch, which can't guess from the word."""
         seconds = np.array([[syllable.start, syllable.end]]) - stretch.start
         steps = (seconds / FRAME_SECONDS).round() / STEP_FRAMES
         [chances] = np.exp(log_softmax(pool(stretch.acoustics.contour_log_probs, steps)))
