@@ -26,6 +26,8 @@ FAULTS = {
 # In steps of Chao's scale.
 _MOVE = 0.7  # the least that is heard as a rise or a fall
 _OFF = 0.8  # the least that is heard as too high or too low
+_NARROW = 0.6  # of the target's span
+_LATE = 0.1  # of the rime
 _LEAST_POINTS = 3
 
 
@@ -63,11 +65,11 @@ def fault_of(said: SpokenSyllable, voice: Voice | None, neutral: str) -> str:
         return "high"
     if movement != wanted and (movement, wanted) != ("fell", "dipped"):
         return movement
+    if wanted != "level" and height > -_OFF and np.ptp(levels) < _NARROW * np.ptp(target[known]):
+        return "narrow"
     if abs(height) > _OFF:
         return "high" if height > 0 else "low"
-    if wanted != "level" and np.ptp(levels) < 0.6 * np.ptp(target):
-        return "narrow"
-    if wanted != "level" and _halfway(levels) > _halfway(target) + 0.1:
+    if wanted != "level" and _halfway(levels) > _halfway(target) + _LATE:
         return "late"
     return unexplained
 

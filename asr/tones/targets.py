@@ -11,6 +11,7 @@ from lexicons.words import Syllable
 from tone.shapes import Shapes, Voice, levels_of
 
 _NEIGHBOURS = np.array([1, 1, 0, 1, 1])  # which syllables show how high the voice is at the middle
+_DRIFT_LIMITS = np.array([-1, 0.5])  # in steps of Chao's scale
 
 
 class Targets:
@@ -40,4 +41,5 @@ class Targets:
             np.convolve(np.pad(values, len(_NEIGHBOURS) // 2), _NEIGHBOURS, "valid")
             for values in (np.nan_to_num(heights), np.isfinite(heights))
         )
-        return [replace(voice, middle=voice.middle + shift) for shift in sums / (counts + 1)]
+        shifts = np.clip(sums / (counts + 1), *voice.step * _DRIFT_LIMITS)
+        return [replace(voice, middle=voice.middle + shift) for shift in shifts.tolist()]
