@@ -11,7 +11,7 @@ from asr.spoken import Stretch
 from tone.rimes import onset_and_rime
 
 # The aligner's confidences.
-_NOT_THE_TEXT = 0.1  # at most, in the text's syllable
+_NOT_THE_TEXT = 0.05  # at most, in the text's syllable
 _CLEARLY_ANOTHER = 0.9  # at least, in the one that is recognised in its place
 
 
