@@ -42,6 +42,7 @@ class Destination:
         if skip_existing and output_dir is None:
             raise BadParameter("--skip-existing needs --output-dir")
         self._writer_name, self._kind = writer_name, WRITERS[writer_name]
+        check_line_length(writer_name, line_length)
         if output_dir is not None:
             check_folder(output_dir)
         self._shared = output_dir is None and len(names) > 1
@@ -55,8 +56,6 @@ class Destination:
             protect_existing(self._targets.values(), overwrite, resumable=True)
         self._settings: dict[str, Any] = {}
         if line_length is not None:
-            if writer_name not in ("srt", "vtt"):
-                raise BadParameter("--line-length needs --format srt or vtt")
             self._settings["line_length"] = line_length
         if self._kind is CtmWriter:  # NIST's tools need distinct ids, in order
             ids = self._settings["ids"] = recording_ids(short_names(names))
@@ -111,6 +110,11 @@ def deliver(
     finally:
         progress.clear()
     return succeeded
+
+
+def check_line_length(writer_name: str, line_length: int | None) -> None:
+    if line_length is not None and writer_name not in ("srt", "vtt"):
+        raise BadParameter("--line-length needs --format srt or vtt")
 
 
 def check_folder(folder: Path) -> None:

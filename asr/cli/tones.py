@@ -68,7 +68,7 @@ def tones(
         raise BadParameter("name some recordings, or a table of them with --transcripts")
 
     from asr.cli.report import ReportDestination
-    from asr.cli.results import Destination
+    from asr.cli.results import Destination, check_line_length
     from asr.cli.tone_batch import Extras, ToneBatch, language_of
     from asr.cli.transcripts import find_prompts
     from asr.outputs.report import Report
@@ -81,6 +81,7 @@ def tones(
     batch.check(inputs, bool(output_dir and format != "html"), overwrite, skip_existing)
     destination: Destination | ReportDestination
     if format == "html":
+        check_line_length(format, line_length)
         destination = ReportDestination(names, output_dir, inputs, overwrite, skip_existing)
     else:
         destination = Destination(
