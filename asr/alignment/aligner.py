@@ -20,10 +20,12 @@ _STRAY_SPIKE = 5.0  # of speech that the text lacks, between syllables; inside o
 _ASIDE = (8.0, 3.0)  # of a whole run of such speech: to begin, and for each spike
 # Of leaving out text that wasn't spoken: to begin, and for each syllable. To do so and take its
 # sound for an aside is dearer than to misread it, so a poor speaker loses no word.
-_SKIPPED_WORD = (10.0, 6.0)
-_PASSAGE_IN_CLIP = (100.0, 0.05)
-_PASSAGE_IN_LONG = (20.0, 0.05)  # here whole sentences may well have given way to others
-_MID_CLAUSE = 15.0  # more, for each end of a passage that isn't at a break in the text
+_SKIPS_IN_CLIP = [(10.0, 6.0), (100.0, 0.05)]  # a word, and a passage; the cheaper is paid
+_SKIPS_IN_LONG = [(16.0, 6.0), (20.0, 0.05)]  # here whole sentences may have given way to others
+# More, for each end of a passage and for an aside, if it isn't at a break in the text.
+_MID_CLAUSE = 15.0
+
+_ALIKE = 0.6  # the cosine between the posteriors of two phones that sound the same
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,15 +99,33 @@ class Aligner:
         # After the units' arcs come the asides: a loop at each stop.
         source, target = (np.append(nodes + stops[owners], stops) for nodes in arcs[:2])
         emits = np.append(arcs[2], np.full_like(stops, aside))
-        tolls = np.where(emits == aside, _ASIDE[0], 0.0)
+        mid_clause = np.ones(len(stops))
+        mid_clause[[0, *breaks, -1]] = 0
+        tolls = np.append(np.zeros(len(owners)), _ASIDE[0] + _MID_CLAUSE * mid_clause)
         graph = CtcGraph(source, target, emits, tolls, waits, stops)
-        path = best_arcs(np.log(scores), graph, _skips(len(syllables), breaks, long))
+        path = best_arcs(np.log(scores), graph, _skips(mid_clause, long))
         return _read_path(np.where(path < len(owners), path, -1), posteriors, arcs, owners)
 
     def recognise(self, posteriors: NDArray[np.float32]) -> Alignment:
         """The likeliest run of `inventory`'s syllables, with no language model."""
         graph, arcs, owners = self._loop
         return _read_path(best_arcs(np.log(posteriors), graph), posteriors, arcs, owners)
+
+    def sound_alikes(self, posteriors: NDArray[np.float32]) -> dict[str, str]:
+        """For each phone, one that stands for all those that the network can't tell from it here.
+
+        Such phones' posteriors rise and fall together, as in noise or under a borrowed network.
+        """
+        columns = {phones[0]: number for phones, number in self._classes.items() if not phones[1:]}
+        names, own = list(columns), posteriors[:, list(columns.values())]
+        products = own.T @ own
+        sizes = np.sqrt(products.diagonal())
+        standing_for: dict[str, str] = {}
+        for phone in np.argsort(-sizes):
+            if names[phone] not in standing_for:
+                for other in np.flatnonzero(products[phone] >= _ALIKE * sizes[phone] * sizes):
+                    standing_for.setdefault(names[other], names[phone])
+        return standing_for
 
     @cached_property
     def inventory(self) -> list[Phones]:
@@ -146,11 +166,9 @@ class Aligner:
         return self._spellings[phones]
 
 
-def _skips(syllables: int, breaks: Sequence[int], long: bool) -> Jumps:
-    kinds = np.array([_SKIPPED_WORD, _PASSAGE_IN_LONG if long else _PASSAGE_IN_CLIP])
-    mid_clause = np.full(syllables + 1, _MID_CLAUSE)
-    mid_clause[[0, *breaks, syllables]] = 0
-    return Jumps(kinds[:, :1] / 2 + np.outer([0, 1], mid_clause), kinds[:, 1].copy())
+def _skips(mid_clause: NDArray[np.float64], long: bool) -> Jumps:
+    beginning, passing = np.array(_SKIPS_IN_LONG if long else _SKIPS_IN_CLIP).T.copy()
+    return Jumps(beginning[:, None] / 2 + np.outer([0, _MID_CLAUSE], mid_clause), passing)
 
 
 def starts_spike(posteriors: NDArray[np.float32]) -> NDArray[np.bool_]:

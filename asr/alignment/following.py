@@ -5,7 +5,7 @@ nothing after it, and time and memory grow only in step with the length.
 """
 
 import pickle
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple, replace
 from itertools import pairwise
 from tempfile import SpooledTemporaryFile
@@ -69,8 +69,8 @@ def _align(
     start, end = _Cut(0, 0), _Cut(len(posteriors), len(text))
     if _is_short(start, end):
         return aligner.force(posteriors, text, breaks)
-    cuts = [start]
-    for anchor, following in pairwise([*_anchors(aligner, stretches, text), end]):
+    cuts, alikes = [start], aligner.sound_alikes(posteriors)
+    for anchor, following in pairwise([*_anchors(aligner, stretches, text, alikes), end]):
         if not _is_short(cuts[-1], following):
             cuts.append(anchor)
     begins = np.isin(np.arange(len(text)), breaks)
@@ -85,8 +85,14 @@ def _is_short(start: _Cut, end: _Cut) -> bool:
 
 
 def _anchors(
-    aligner: Aligner, stretches: Sequence[NDArray[np.float32]], text: Sequence[Phones]
+    aligner: Aligner,
+    stretches: Sequence[NDArray[np.float32]],
+    text: Sequence[Phones],
+    alikes: Mapping[str, str],
 ) -> list[_Cut]:
+    def blurred(syllables: Iterable[Phones]) -> list[Phones]:
+        return [tuple(alikes.get(phone, phone) for phone in phones) for phones in syllables]
+
     heard: list[Phones] = []
     steps: list[int] = []
     edge = 0
@@ -95,7 +101,7 @@ def _anchors(
         heard += [aligner.inventory[number] for number in free.found]
         steps += (edge + free.spikes[:, 0]).tolist()
         edge += len(posteriors)
-    return [_Cut(steps[number], place) for number, place in anchors(heard, text)]
+    return [_Cut(steps[number], place) for number, place in anchors(blurred(heard), blurred(text))]
 
 
 def _section(

@@ -22,6 +22,7 @@ from asr.outputs.syllables import syllables_of
 from asr.outputs.totals import totals
 from asr.result import Result
 from asr.tones.correction import corrected
+from asr.tones.verdicts import WRONG
 from lexicons.errors import ToneasrError
 from lexicons.language import Language
 
@@ -54,7 +55,8 @@ class Report:
         said = mended = None
         if audio is not None and len(samples := Recording(audio).read()):
             said = _mp3(samples)
-            if totals(syllables_of(result)).wrong and result.duration <= _LONGEST_CORRECTED:
+            mendable = any(s.verdict == WRONG and s.target for s in syllables_of(result))
+            if mendable and result.duration <= _LONGEST_CORRECTED:
                 mended = _mp3(corrected(samples, SAMPLE_RATE, result))
         self._students[result.speaker or result.audio].append(_Entry(result, said, mended))
 

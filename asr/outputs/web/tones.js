@@ -187,7 +187,7 @@ const ToneView = (() => {
     const reasons = syllables
       .filter(({ reason, heard }) => reason && heard)
       .map((one) => {
-        const name = element("b", "", `${one.text} ${one.base}${one.expected}`);
+        const name = element("b", "", `${one.text} ${one.base} ${one.expected}`);
         return element("li", `tv-${one.verdict}`, name, " ", say.reason(one));
       });
     const controls = element(

@@ -61,3 +61,11 @@ def test_a_word_skipped_in_a_short_clip_is_left_out_but_a_misread_one_is_not():
     written = ["wo3 men5", "ming2 tian1", "qu4 gong1 yuan2"]
     assert placed(["_ wo3 men5 qu4 gong1 yuan2 _"], written) == [{0}, {None}, {0}]
     assert placed(["_ wo3 men5 xia4 zhou1 qu4 gong1 yuan2 _"], written) == [{0}] * 3
+
+
+def test_phones_that_the_network_cannot_tell_apart_count_as_one():
+    posteriors = ALIGNER.toneless(acted("ba1 da1 ma1").acoustics.log_probs)
+    b, d = (posteriors[step].argmax() for step in (1, 7))
+    posteriors[:, [b, d]] = posteriors[:, [b, d]].mean(axis=1, keepdims=True)
+    alikes = ALIGNER.sound_alikes(posteriors)
+    assert alikes["b"] == alikes["d"] != alikes["m"] != alikes["a"]
