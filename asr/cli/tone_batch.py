@@ -36,6 +36,16 @@ class Extras:
     corrected: Path | None = None
     contours: Path | None = None
 
+    def __post_init__(self) -> None:
+        for picture in filter(None, [self.plot, self.contours]):
+            from asr.outputs.figures import check_target  # Matplotlib is slow to import
+
+            check_target(picture)
+        if self.plot and self.plot == self.contours:
+            raise BadParameter("--plot and --contours need different names")
+        if (sound := self.corrected) and (sound.suffix.lower() != ".wav" or sound.is_dir()):
+            raise ToneasrError(f"{sound}: corrected audio needs a file name that ends in .wav")
+
 
 class ToneBatch:
     def __init__(self, jobs: Sequence[Job], extras: Extras, channel: int | None) -> None:
@@ -46,39 +56,23 @@ class ToneBatch:
         self._doubtful: list[tuple[float, str]] = []
 
     def check(
-        self,
-        inputs: Sequence[Input],
-        to_files: bool,
-        overwrite: bool,
-        skip_existing: bool,
+        self, inputs: Sequence[Input], to_files: bool, overwrite: bool, skip_existing: bool
     ) -> None:
         """Refuse, before any work, what can't be made or would lose a file."""
         extras, texts = self._extras, {job.audio: job.text for job in self._jobs}
         for name, text, _ in self._jobs:
             if (to_files or extras.plot or extras.corrected) and text != texts[name]:
                 raise ToneasrError(f"{name}: it has two transcripts, but can have one output file")
-        for picture in filter(None, [extras.plot, extras.contours]):
-            from asr.outputs.figures import check_target
-
-            check_target(picture)
-        if extras.corrected and (
-            extras.corrected.suffix.lower() != ".wav" or extras.corrected.is_dir()
-        ):
-            raise ToneasrError(
-                f"{extras.corrected}: corrected audio needs a name that ends in .wav"
-            )
         if extras.corrected and self._jobs and all(text is None for text in texts.values()):
             raise BadParameter("--corrected needs a text, to know which tones are wrong")
-        if extras.contours and (skip_existing or extras.contours == extras.plot):
-            raise BadParameter("--contours needs a name of its own, and every recording")
+        if extras.contours and skip_existing:
+            raise BadParameter("--contours needs every recording, so it can't be resumed")
         each = [*self._plots.values(), *self._corrections.values()]
         protect_inputs([*each, extras.contours], [*texts, *inputs])
-        if len(texts) > 1 and not skip_existing:
+        if skip_existing:
+            self._plots, self._corrections = _unmade(self._plots), _unmade(self._corrections)
+        elif len(texts) > 1:  # a lone recording's have the names that the user typed
             protect_existing(each, overwrite)
-        elif len(texts) > 1:
-            for paths in self._plots, self._corrections:
-                for name in [name for name, path in paths.items() if path.exists()]:
-                    del paths[name]
 
     def run(
         self, recognizer: Recognizer, wanted: Sequence[int], report: Report | None = None
@@ -173,3 +167,7 @@ def _one_each(names: Sequence[str], given: Path | None) -> dict[str, Path]:
             stem += "_"
         paths[name] = given.parent / f"{stem}{given.suffix}"
     return paths
+
+
+def _unmade(paths: dict[str, Path]) -> dict[str, Path]:
+    return {name: path for name, path in paths.items() if not path.exists()}

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -81,7 +82,7 @@ class MeanContours:
             axes.plot(TIMES, self.mean(*key), color=colour, lw=width, label=f"{label} ({count})")
 
 
-def _finish(axes: Axes, size: int = 9, **legend: float) -> None:
+def _finish(axes: Axes, size: int = 9, **legend: Any) -> None:
     axes.axhline(0, color="0.85", lw=0.8, zorder=0)
     axes.set(xlim=(0, 1), xticks=[0, 0.5, 1], xticklabels=["0", "50%", "100%"])
     axes.spines[["top", "right"]].set_visible(False)
