@@ -166,6 +166,10 @@ class Listener:
             )
         ]
 
+    def voice(self, spoken: Sequence[SpokenSyllable]) -> Voice | None:
+        """The voice that said these syllables, or None if none of them was voiced."""
+        return self.shapes.voice([syllable.contour for syllable in spoken], self.chances(spoken))
+
     def in_voice(self, spoken: list[SpokenSyllable], voice: Voice) -> list[SpokenSyllable]:
         """A recording's syllables heard again, now that the speaker's voice is known.
 

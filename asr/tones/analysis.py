@@ -101,7 +101,7 @@ class ToneAnalyser:
     def speaker(self, name: str, spoken: Sequence[SpokenSyllable]) -> Speaker:
         """The voice that said these syllables, and its range in hertz. The text plays no part."""
         contours = [syllable.contour for syllable in spoken]
-        voice = self._listener.shapes.voice(contours, self._listener.chances(spoken))
+        voice = self._listener.voice(spoken)
         if voice is None:
             return Speaker(name)
         median = np.median([hertz for contour in contours for hertz in contour if hertz])
