@@ -17,6 +17,7 @@ from lexicons.nearest import Nearest, nearest_of
 from tone.maxent import log_softmax
 
 _TEMPERATURE = 1.3  # the network is too sure of sounds that it never heard
+_FURTHER = 0.9  # what a phone counts for, beside the one before it in a list of the nearest
 _FLOOR = 1e-17
 
 
@@ -41,8 +42,11 @@ class BorrowedNetwork:
         shares = dict(zip(folder.language.contours, self._to_contours.max(axis=1), strict=True))
         self._to_units = np.zeros((len(lent), len(self.units.symbols)), np.float32)
         for unit, numbers in enumerate(nearest_units(self.units.symbols, lent, nearest)):
+            ranks: dict[str, int] = {}
             for number in numbers:
-                self._to_units[number, unit] = shares.get(lent[number].partition(":")[2], 1)
+                phone, _, contour = lent[number].partition(":")
+                rank = ranks.setdefault(phone, len(ranks))
+                self._to_units[number, unit] = shares.get(contour, 1) * _FURTHER**rank
 
     def __call__(self, features: Features) -> Acoustics:
         return self.translated(self._network(features))

@@ -50,6 +50,8 @@ class Segmenter:
         words = parsed(self._lexemes(tokens))
         if len(tokens) == len(words) == 2 and self._is_compound(tokens, words):
             return [analysis([_paired(words[0].units[0], words[1].units[0])], "NOUN")]
+        if len(tokens) == 1 and [own.kind for own in words[0].units] == ["se0"]:
+            return [analysis([unit("se1", words[0].units[0].spellings)], words[0].pos)]  # cited
         return words
 
     def _is_compound(self, tokens: Sequence[Token], words: Sequence[Analysis]) -> bool:

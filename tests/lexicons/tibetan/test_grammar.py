@@ -79,6 +79,7 @@ def test_constructions_and_prefabs(units, text, tones):
         ("'tshal lam", "H 0"),
         ("yod dam", "L 0"),
         ("nas", "L"),  # barley
+        ("kyi", "H"),  # named, as in a lesson
         ("nga'i so", "R H"),  # tooth
         ("kho su red", "H H L"),  # who
         ("'di lam red", "R R L"),  # road
