@@ -23,6 +23,8 @@ _SYLLABLE_SECONDS, _SYLLABLE_LETTERS = 0.35, 3  # to guess the length of what ha
 
 def timed_lines(result: Result) -> list[list[SpokenWord]]:
     """The words of each line that has any, less whole sentences that weren't spoken."""
+    if not any(word.end > word.start for word in result.words):
+        return []
     lines = [words for line in _lines(result) if (words := list(_without_unspoken(line)))]
     follows_on = [place > 0 for line in lines for place in range(len(line))]
     timed = _all_timed([word for line in lines for word in line], follows_on, result.duration)

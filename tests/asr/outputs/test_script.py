@@ -47,6 +47,7 @@ def test_words_that_the_reader_changed_or_skipped_stay():
 def test_a_whole_sentence_that_was_not_spoken_has_no_cue():
     result = read_aloud("你好。今天下午开会。再见。", skipped=lambda w: w.text in "今天下午开会")
     assert texts(result) == ["你好。再见。"]
+    assert texts(read_aloud("你好。", skipped=lambda word: True)) == []
 
 
 def test_a_line_is_split_only_if_it_is_too_long_and_then_at_its_marks():
