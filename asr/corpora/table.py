@@ -134,7 +134,12 @@ def _keyed_layout(path: Path, top: list[str]) -> tuple[int, str, list[str]]:
     wider = [any(_split(row, separator)[2:]) for row in rows if separator in SEPARATORS]
     if (wider and all(wider)) or (len(rows) > 1 and all(map(LABELLED.fullmatch, rows))):
         raise _needs_header(path)
-    return 0, separator if separator.strip() else " ", ["audio", "text"]
+    # Lines above the first row are titles, unless they could be rows typed with a space for a tab.
+    above = top[: marks.index(separator)] if rows else []
+    titles = len(above) if all(line.isascii() or len(line.split()) == 1 for line in above) else 0
+    if rows and "audio" in _columns((names := re.split(r"[\s,;|]+", rows[0].strip()))[:1], True):
+        raise CorpusError(f"{path}: none of its columns ({', '.join(names)}) is called text")
+    return titles, separator if separator.strip() else " ", ["audio", "text"]
 
 
 def _needs_header(path: Path) -> CorpusError:
@@ -207,4 +212,4 @@ def _split(line: str, separator: str) -> list[str]:
 
 
 def _is_comment(cells: list[str]) -> bool:
-    return cells[0].startswith(("#", "```")) and not any(cells[1:])
+    return cells[0] == "#" or (cells[0].startswith(("#", "```")) and not any(cells[1:]))

@@ -119,6 +119,7 @@ def test_a_gbk_reference_is_scored_against_utf8_hypotheses(tmp_path, capsys):
         ["text;id", "{};a", "{};b"],
         ["id,text", "a,{}", "b,{}"],
         ["a,{}", "b,{}"],
+        ["Week 3 references", "a\t{}", "# checked twice", "b\t{}"],
         ["a {},", "b {},"],
     ],
 )
