@@ -17,6 +17,8 @@ from asr.borrowing.listener import ShapeListener
 from asr.borrowing.network import BorrowedNetwork
 from asr.decoding.batches import decode_batch
 from asr.decoding.joining import joined
+from asr.decoding.joint import JOINT_WEIGHTS, JointSearch
+from asr.decoding.joint.vocabulary import Vocabulary
 from asr.decoding.live import LiveSession
 from asr.decoding.phrasing import BREAKS_FILE, BreakModel
 from asr.decoding.transcriber import DecodeOptions, Transcriber
@@ -28,6 +30,7 @@ from asr.lm.lexicon import Lexicon
 from asr.model import DEFAULT_MODEL
 from asr.model.folder import INFO, ModelFolder
 from asr.model.network import AcousticModel
+from asr.pretrained.decoder import Decoder
 from asr.rescoring import RESCORERS, Rescorer
 from asr.result import Result
 from asr.runtime.formats import loading
@@ -68,6 +71,7 @@ class Recognizer:
     _analyser: Callable[[], "ToneAnalyser"]
     entries: tuple[Entry, ...] = ()  # the user's own words
     _list_graph: Callable[[], Graph] | None = None  # for a closed list, if `_graph` won't do
+    _decoder: Callable[[], Decoder] | None = None  # a pretrained one, if it helps to choose words
 
     @classmethod
     def load(
@@ -82,18 +86,20 @@ class Recognizer:
         encoding: str | None = None,
         search: str = "native",
         rescore: bool | str = True,
+        joint: bool = True,
         threads: int | None = None,
-        fork: bool = False,
+        fork: bool | None = None,
     ) -> Self:
         """Load a bundled model, a folder or a Hugging Face repo.
 
-        `lm` is an ARPA file or a folder. `rescore` may be a rescorer's name. `threads` defaults to
-        all cores, and `fork` is as for `asr.runtime.parallel.ordered_map`.
+        `lm` is an ARPA file or a folder. `rescore` may be a rescorer's name. Without `joint`, a
+        model that has Whisper's decoder gives its first pass alone. `threads` defaults to all
+        cores, and `fork` is as for `asr.runtime.parallel.ordered_map`.
 
         A `language` that is not the model's borrows its network, which is enough for `tones` and
         for decoding a `closed` word list.
         """
-        workers = Workers(threads, fork)
+        workers = Workers(threads, fork if search == "native" else False)
         folder = ModelFolder.open(model)
         info, units = folder.info, folder.units()
         with loading(folder.path / INFO):
@@ -117,6 +123,9 @@ class Recognizer:
             cache(lambda: BreakModel.load(folder.part(BREAKS_FILE))),
             cache(partial(_load_analyser, listener)),
         )
+        if joint and (encoder := info.features.encoder) and encoder.decoder:
+            decoder = cache(partial(Decoder, encoder, folder.language.code))
+            recognizer = replace(recognizer, _decoder=decoder)
         if language not in (None, info.language):
             recognizer = recognizer._lent(acoustic, get_language(language))
         return recognizer.with_lexicon(
@@ -135,6 +144,7 @@ class Recognizer:
             listener=listener,
             weights=Weights(),
             rescore=_unchanged,
+            _decoder=None,
             _graph=partial(no_open_graph, language),
             _list_graph=cache(partial(word_list_graph, language, network.units)),
             _breaks=lambda: BreakModel({"pause:seconds": 10.0}, -3.0),
@@ -161,6 +171,7 @@ class Recognizer:
             self,
             entries=entries if closed else self.entries + entries,
             _graph=cache(lambda: base().with_entries(entries, closed)),
+            _decoder=None if closed else self._decoder,  # it would only propose other words
         )
 
     def decode(
@@ -296,9 +307,13 @@ class Recognizer:
 
     @cached_property
     def transcriber(self) -> Transcriber:
-        search = self._search(self.graph)
+        graph, info, weights = self.graph, self.model.info, self.weights
+        search, joint = self._search(graph), None
+        if self._decoder is not None:
+            tuned = info.weights_joint or JOINT_WEIGHTS
+            joint = JointSearch(self._decoder(), Vocabulary(graph), search, weights, tuned)
         return Transcriber(
-            self.graph, search, self.rescore, self.weights, self.listener, self._breaks
+            graph, search, self.rescore, weights, self.listener, self._breaks, joint, info.larger
         )
 
     def analyse(self, samples: NDArray[np.float32], start: float = 0.0) -> Stretch:

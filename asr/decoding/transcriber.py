@@ -6,20 +6,21 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
+from asr.decoding.joint import JointSearch
 from asr.decoding.phrasing import BreakModel, junctures, punctuated
+from asr.decoding.trust import word_confidences
 from asr.lattice import Hypothesis, Lattice, Weights
 from asr.lattice.paths import best_path, confidences, nbest
 from asr.result import Alternative, SpokenWord
 from asr.search import Search
 from asr.search.graph import Graph
-from asr.spoken import Listener, Stretch
+from asr.spoken import Listener, Stretch, pause_between
 from lexicons.errors import ToneasrError
 from lexicons.language import Language
 from lexicons.words import Word
 from lexicons.writing import Style, style_of, writing_of
 
 MOST_ALTERNATIVES = 1000
-SANDHI_PAUSE = 0.2  # seconds; a silence this long between words blocks sandhi
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,11 +47,18 @@ class Transcriber:
     weights: Weights
     listener: Listener
     breaks: Callable[[], BreakModel]  # loaded only if punctuation is wanted
+    joint: JointSearch | None = None
+    larger_model: str = ""  # one that a warning may suggest
 
     @property
     def first_pass(self) -> "Transcriber":
         """This one with no pretrained decoder, for results that must come quickly."""
-        return self
+        return replace(self, joint=None)
+
+    @property
+    def ranking(self) -> Weights:
+        """The weights of the last pass."""
+        return self.joint.weights if self.joint else self.weights
 
     def __call__(
         self, stretch: Stretch, options: DecodeOptions, at_pause: bool = True
@@ -64,7 +72,7 @@ class Transcriber:
             chances = model.chances(junctures(words, spoken, stretch, self.graph.lm))
             spoken = punctuated(spoken, chances, model.threshold, writing_of(language), at_pause)
         others = (
-            nbest(best.lattice, self.weights, options.nbest, language.join) if options.nbest else []
+            nbest(best.lattice, self.ranking, options.nbest, language.join) if options.nbest else []
         )
         texts = [other.texts for other in others]
         for style in options.styles(language):
@@ -77,7 +85,10 @@ class Transcriber:
 
     def best(self, stretch: Stretch) -> Hypothesis:
         [lattice] = self.search([stretch.acoustics.log_probs], self.weights)
-        return best_path(self.rescore(lattice, stretch), self.weights)
+        lattice = self.rescore(lattice, stretch)
+        if self.joint:
+            lattice = self.rescore(self.joint(lattice, stretch.acoustics), stretch)
+        return best_path(lattice, self.ranking)
 
     def words(self, path: Hypothesis, stretch: Stretch) -> tuple[list[Word], list[SpokenWord]]:
         """A path's dictionary words with their expected tones, and the same as they were spoken."""
@@ -86,12 +97,20 @@ class Transcriber:
             return [], []
         syllables = path.syllables
         spikes = np.stack([syllables["first"], syllables["last"]], axis=1)
-        spoken = self.listener.words(stretch, words, spikes, confidences(path, self.weights))
+        spoken = self.listener.words(stretch, words, spikes, self._confidences(path, stretch))
         for place, (word, after) in enumerate(pairwise(spoken)):
-            if after.start - word.end >= SANDHI_PAUSE:
+            if pause_between(word, after):
                 words[place] = replace(words[place], pause=True)
         words = self.graph.language.sandhi(words)
         return words, list(map(_expecting, spoken, words))
+
+    def _confidences(self, path: Hypothesis, stretch: Stretch) -> list[float]:
+        wary = word_confidences(path, stretch.acoustics.log_probs, self.ranking)
+        if self.joint is None:
+            return wary
+        # The network hesitates over every foreign word, though the decoder may be sure of it.
+        plain = confidences(path, self.ranking)
+        return [(plain if text.isascii() else wary)[n] for n, text in enumerate(path.texts)]
 
 
 def _expecting(spoken: SpokenWord, word: Word) -> SpokenWord:

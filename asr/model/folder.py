@@ -12,6 +12,7 @@ from asr.features import FeatureConfig
 from asr.lattice import Weights
 from asr.model import DEFAULT_MODEL
 from asr.runtime.formats import check_format, loading
+from asr.runtime.hub import hub_folder
 from asr.units import UNITS, Units
 from lexicons.errors import ModelError
 from lexicons.language import Language, get_language
@@ -19,7 +20,7 @@ from lexicons.support.atomic import write_text
 
 T = TypeVar("T")
 
-FORMAT = 1
+FORMAT = 2  # which added settings that the readers of format 1 refuse
 INFO = "model.json"
 BUNDLED = Path(__file__).parents[1] / "models"
 
@@ -51,17 +52,34 @@ def find_model(name: str | os.PathLike[str]) -> Path:
 
 
 def _download(name: str) -> Path:
-    from huggingface_hub import hf_hub_download, snapshot_download
-
     repo, _, revision = name.partition("@")
     try:
-        hf_hub_download(repo, INFO, revision=revision or None)  # before any large file
-        return Path(snapshot_download(repo, revision=revision or None))
+        # The settings come first, so that a repo of something else costs no large download.
+        if not _has_info(hub_folder(repo, revision or None, _has_info, [INFO])):
+            raise FileNotFoundError(f"it has no {INFO}")
+        return hub_folder(repo, revision or None, _is_whole)
     except Exception as error:  # the hub client raises its HTTP library's errors as well as its own
         cause = (str(error).strip().splitlines() or [type(error).__name__])[0]
         raise ModelError(
             f"{name}: no such folder, and Hugging Face gave no toneasr model of that name: {cause}"
         ) from error
+
+
+def _has_info(folder: Path) -> bool:
+    return (folder / INFO).is_file()
+
+
+def _is_whole(folder: Path) -> bool:
+    """Whether a download left all the parts that its `model.json` calls for."""
+    if not _has_info(folder):
+        return False
+    info = ModelInfo.read(folder)
+    parts = ["acoustic.onnx"]
+    if not info.shares:
+        parts += ["lexicon/tables.npz", "lm/arcs.npy", "lm/states.npy", "lm/words.txt"]
+    if info.features.encoder and Path(info.features.encoder.name).is_relative_to(folder):
+        parts.append("encoder/encoder.onnx")
+    return all((folder / part).is_file() for part in parts)
 
 
 def read_info(folder: Path) -> dict[str, Any]:
@@ -75,7 +93,7 @@ def read_info(folder: Path) -> dict[str, Any]:
 
 def update_info(folder: Path, **keys: Any) -> None:
     """Set keys of `model.json`, creating it if need be."""
-    info = read_info(folder) if (folder / INFO).exists() else {"format": FORMAT}
+    info = (read_info(folder) if (folder / INFO).exists() else {}) | {"format": FORMAT}
     write_text(folder / INFO, json.dumps(info | keys, ensure_ascii=False, indent=1) + "\n")
 
 
@@ -92,6 +110,8 @@ class ModelInfo:
     rescorer: str
     weights: Weights
     weights_no_rescore: Weights
+    weights_joint: Weights | None  # if joint decoding has been tuned
+    larger: str  # a model that makes fewer errors, which warnings suggest
 
     @classmethod
     def read(cls, folder: Path) -> "ModelInfo":
@@ -105,6 +125,7 @@ class ModelInfo:
 
         with loading(folder / INFO):
             units = get("units", dict, required=True)
+            joint = get("weights_joint", dict)
             return cls(
                 language=get("language", str, required=True),
                 features=FeatureConfig.from_json(get("features", dict, required=True), folder),
@@ -115,6 +136,8 @@ class ModelInfo:
                 rescorer=get("rescorer", str) or "maxent",
                 weights=Weights.from_json(get("weights", dict)),
                 weights_no_rescore=Weights.from_json(get("weights_no_rescore", dict)),
+                weights_joint=Weights.from_json(joint) if joint else None,
+                larger=get("larger", str),
             )
 
 

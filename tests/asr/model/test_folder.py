@@ -151,7 +151,7 @@ class Hub(BaseHTTPRequestHandler):
     def log_message(self, *_): ...
 
 
-def test_a_hub_repo_is_downloaded_and_then_works_offline(tmp_path):
+def test_a_hub_repo_is_downloaded_and_then_never_waits_for_the_network(tmp_path):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         environment = {k: v for k, v in os.environ.items() if not k.startswith("HF_")} | {
@@ -161,13 +161,16 @@ def test_a_hub_repo_is_downloaded_and_then_works_offline(tmp_path):
             "no_proxy": "127.0.0.1",
         }
 
-        def run(model, **more):
+        def run(model):
             command = [sys.executable, "-m", "asr", "decode", HELLO, "--model", model]
-            return subprocess.run(command, env=environment | more, capture_output=True, text=True)
+            return subprocess.run(
+                command, env=environment, capture_output=True, text=True, timeout=300
+            )
 
         online, absent = run("someone/zh"), run("someone/else")
-        server.shutdown()
+        server.shutdown()  # it still takes connections, but never answers
+        cached = run("someone/zh")
     assert "欢迎使用" in online.stdout, online.stderr
-    assert run("someone/zh", HF_HUB_OFFLINE="1").stdout == online.stdout
+    assert cached.stdout == online.stdout
     assert absent.returncode == 1
     assert absent.stderr.startswith("error: someone/else: no such folder, and Hugging Face")

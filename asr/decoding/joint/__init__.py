@@ -1,0 +1,152 @@
+"""Joint decoding: a pretrained decoder, the CTC head, the lexicon and the n-gram model choose the
+words together.
+
+1. The decoder writes its own guess.
+2. Rivals to it, each different in one place, come from the first pass, from a search for other
+   words with the guess's sounds, and from the decoder's second thoughts.
+3. The guess and its rivals are scored as the search would score them, and by the decoder.
+4. They are woven into a lattice, which is ranked like any other.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asr.decoding.joint.drafts import (
+    Draft,
+    differences,
+    keys,
+    near,
+    read_draft,
+    with_edits,
+    writer_like,
+    written,
+)
+from asr.decoding.joint.listed import ListedWords
+from asr.decoding.joint.opinion import gains, guess, second_thoughts
+from asr.decoding.joint.reading import Reader, Reading
+from asr.decoding.joint.vocabulary import Vocabulary
+from asr.decoding.joint.weaving import weave
+from asr.frames import Acoustics
+from asr.lattice import Hypothesis, Lattice, Weights
+from asr.lattice.paths import best_path, nbest
+from asr.pretrained.config import WINDOW_FRAMES
+from asr.pretrained.decoder import MOST_TOKENS, Decoder
+from asr.search import Search
+
+# For a model that hasn't been tuned.
+JOINT_WEIGHTS = Weights(
+    lm=1.5, lexicon=1.0, tone=0.5, word=-1.5, syllable=8.5, rarity=0.8, decoder=3.5, sharpness=0.2
+)
+BEAM = 12.0  # a rival is dropped as soon as it must lose to the guess by more than this
+PATHS = 0.7  # taken from each search, for each syllable
+ROUNDS = 1
+ALIKE = True
+
+
+@dataclass(frozen=True, eq=False)
+class JointSearch:
+    """Safe to share between threads."""
+
+    decoder: Decoder
+    vocabulary: Vocabulary
+    search: Search
+    first_weights: Weights  # those of `search`
+    weights: Weights  # those that rank the result
+
+    def __call__(self, first: Lattice, acoustics: Acoustics) -> Lattice:
+        """The joint lattice of a stretch, from its first pass's."""
+        best, hidden = best_path(first, self.first_weights), acoustics.hidden
+        # Where the network heard no speech, the decoder could only invent some.
+        if not best.texts or hidden is None or 2 * len(hidden) > WINDOW_FRAMES:
+            return _alone(best)
+        return _Contest(self, best, acoustics.log_probs, hidden).lattice() or _alone(best)
+
+
+class _Contest:
+    """One stretch's candidates."""
+
+    def __init__(
+        self,
+        joint: JointSearch,
+        best: Hypothesis,
+        log_probs: NDArray[np.float32],
+        hidden: NDArray[np.float32],
+    ) -> None:
+        graph = joint.vocabulary.graph
+        self._joint, self._language, self._log_probs = joint, graph.language, log_probs
+        scores = graph.likelihoods(log_probs, joint.weights)
+        self._reader = Reader(joint.vocabulary, scores, joint.weights)
+        self._hearing = joint.decoder.listen(hidden)
+        self._listed = ListedWords.of(best, joint.vocabulary)
+        self._count = 4 + round(PATHS * len(best.syllables))
+        self._ours = self._best_drafts(best.lattice)
+
+    def lattice(self) -> Lattice | None:
+        decoder, language, ours = self._joint.decoder, self._language, self._ours[0]
+        heard = decoder.text(guess(decoder, self._hearing, decoder.tokens(written(ours, language))))
+        said = read_draft(heard, language)
+        base = self._listed.put_into(tuple(t for t in said if self._reader.can_read(t.text)), ours)
+        write = writer_like(heard, language)
+        # A guess that loops may have more syllables than the stretch has room for.
+        lattice = self._around(base, write) or self._around(base := ours, write)
+        for _ in range(ROUNDS - 1):
+            if lattice is None:
+                break
+            chosen = language.join(best_path(lattice, self._joint.weights).texts)
+            if not (edits := differences(base, read_draft(chosen, language))):
+                break
+            lattice = self._around(base := with_edits(base, edits), write) or lattice
+        return lattice
+
+    def _around(self, base: Draft, write: Callable[[Draft], str]) -> Lattice | None:
+        """A draft and its rivals. None if it can't have been said."""
+        joint, decoder, weights = self._joint, self._joint.decoder, self._joint.weights
+        reading, tokens = self._reader.read(base), decoder.tokens(write(base))
+        if reading is None or len(tokens) > MOST_TOKENS:
+            return None
+        self._hearing.read([tokens[:-1]])
+        [alike] = joint.search([_leaning(self._log_probs, reading)], joint.first_weights)
+        thoughts = second_thoughts(decoder, self._hearing, tokens)
+        others = self._ours + (self._best_drafts(alike) if ALIKE else [])
+        others += (read_draft(text, self._language) for text in thoughts)
+
+        rivals, texts = [], []
+        for draft in self._listed.keeping(near(base, others), base):
+            rival, text = self._reader.read(draft), decoder.tokens(write(draft))
+            if rival and len(text) <= MOST_TOKENS:
+                rivals.append(rival)
+                texts.append(text)
+        floor = reading.score(weights) - BEAM
+        least = [(floor - rival.score(weights)) / max(weights.decoder, 1e-6) for rival in rivals]
+        found = gains(self._hearing, tokens, texts, least)
+        return weave(reading, [(rivals[place], gain) for place, gain in found.items()])
+
+    def _best_drafts(self, lattice: Lattice) -> list[Draft]:
+        """A search's best texts. The reader learns how their words are written."""
+        paths = nbest(lattice, self._joint.first_weights, self._count, self._language.join)
+        texts = [path.texts for path in paths]
+        for word in dict.fromkeys(word for words in texts for word in words):
+            self._reader.know(word)
+        return [read_draft(self._language.join(words), self._language) for words in texts]
+
+
+def _alone(path: Hypothesis) -> Lattice:
+    """A lattice with no other path."""
+    arcs = path.lattice.arcs.take(path.arcs)
+    arcs["source"] = np.arange(len(arcs))
+    arcs["target"] = arcs["source"] + 1
+    return Lattice(arcs, path.lattice.syllables, path.lattice.words)
+
+
+def _leaning(log_probs: NDArray[np.float32], reading: Reading) -> NDArray[np.float32]:
+    """The network's scores, as they would be if it were nearly sure of this reading."""
+    sure = np.zeros(len(log_probs), np.intp)  # blanks
+    for saying, spikes, *_ in reading.words:
+        for units, (first, last) in zip(saying.units if saying else (), spikes, strict=True):
+            sure[np.linspace(first, last, len(units)).round().astype(int)] = units
+    chances = 0.1 * np.exp(np.maximum(log_probs, -60))
+    chances[np.arange(len(sure)), sure] += 0.9
+    return np.log(chances)

@@ -1,0 +1,125 @@
+"""Transcripts as text, and the small edits that turn one into another."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import pairwise
+from typing import NamedTuple
+
+from lexicons.language import Language
+from lexicons.writing import writing_of
+
+# A word in Latin letters, then the marks and spaces that part words.
+_PARTS = re.compile(r"([A-Za-z]+(?:['’][A-Za-z]+)*)|([\s,.?!:;，。？！：；、…]+)")
+_NEAR = 2  # edits with no more tokens than this between them are also tried as one
+
+
+class Token(NamedTuple):
+    text: str  # a character or syllable, or a word in Latin letters
+    marks: str = ""  # what the decoder wrote after it. It expects them, but we don't keep them
+
+
+Draft = tuple[Token, ...]
+
+
+class Edit(NamedTuple):
+    """Put `tokens` in place of `draft[start:stop]`."""
+
+    start: int
+    stop: int
+    tokens: Draft
+
+    def applied(self, draft: Draft) -> Draft:
+        """The marks stay where they were, as far as they can."""
+        before, old, after = draft[: self.start], draft[self.start : self.stop], draft[self.stop :]
+        new = [Token(token.text) for token in self.tokens]
+        if len(new) == len(old):
+            new = [Token(one.text, other.marks) for one, other in zip(new, old, strict=True)]
+        elif old and old[-1].marks and (new or before):
+            *before, last = *before, *new
+            new = [Token(last.text, old[-1].marks)]
+        elif before and not old and not after:
+            *before, last = before
+            new = [Token(last.text), *new[:-1], Token(new[-1].text, last.marks)]
+        return (*before, *new, *after)
+
+
+def read_draft(text: str, language: Language) -> Draft:
+    """The text as it is spoken: in the lexicon's script, and with its numbers read out."""
+    plain = getattr(language, "plain", str)
+    tokens: list[Token] = []
+    for place, part in enumerate(_PARTS.split(plain(text))):
+        if not part:
+            continue
+        if place % 3 == 0:
+            tokens += map(Token, language.tokens(part))
+        elif place % 3 == 1:
+            tokens.append(Token(part))
+        elif tokens:
+            tokens[-1] = Token(tokens[-1].text, tokens[-1].marks + part)
+    return tuple(tokens)
+
+
+def written(draft: Draft, language: Language) -> str:
+    text, start = "", 0
+    for stop, token in enumerate(draft, 1):
+        if token.marks or stop == len(draft):
+            text += language.join([one.text for one in draft[start:stop]]) + token.marks
+            start = stop
+    return text
+
+
+def writer_like(text: str, language: Language) -> Callable[[Draft], str]:
+    """Writes drafts in the script of `text`. The decoder chooses one by the speaker's accent."""
+
+    def plain(draft: Draft) -> str:
+        return written(draft, language)
+
+    if (style := writing_of(language).styles.get("traditional")) is None:
+        return plain
+
+    def traditional(draft: Draft) -> str:
+        return style([plain(draft)])[0]
+
+    own = read_draft(text, language)
+    if set(plain(own)) <= set(text):
+        return plain
+    return min(plain, traditional, key=lambda write: len(set(write(own)) - set(text)))
+
+
+def keys(draft: Draft) -> tuple[str, ...]:
+    """What two drafts share if they say the same."""
+    return tuple(token.text.lower() for token in draft)
+
+
+def differences(draft: Draft, other: Draft) -> list[Edit]:
+    """The edits that together turn `draft` into `other`."""
+    changes = SequenceMatcher(None, keys(draft), keys(other), autojunk=False).get_opcodes()
+    return [Edit(a, b, other[c:d]) for kind, a, b, c, d in changes if kind != "equal"]
+
+
+def near(draft: Draft, others: Iterable[Draft]) -> list[Draft]:
+    """Each way to change one place of `draft` into what one of the others has there."""
+    found: dict[tuple[str, ...], Draft] = {}
+    for other in others:
+        for edit in _edits_towards(draft, other):
+            changed = edit.applied(draft)
+            found.setdefault(keys(changed), changed)
+    return list(found.values())
+
+
+def _edits_towards(draft: Draft, other: Draft) -> Iterator[Edit]:
+    """Each difference alone, and each pair of close ones together."""
+    edits = differences(draft, other)
+    yield from edits
+    for first, second in pairwise(edits):
+        if second.start - first.stop <= _NEAR:
+            between = draft[first.stop : second.start]
+            yield Edit(first.start, second.stop, (*first.tokens, *between, *second.tokens))
+
+
+def with_edits(draft: Draft, edits: Sequence[Edit]) -> Draft:
+    """`edits` are in order and don't overlap."""
+    for edit in reversed(edits):
+        draft = edit.applied(draft)
+    return draft

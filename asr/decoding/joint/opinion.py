@@ -1,0 +1,75 @@
+"""What the decoder makes of a stretch: its own guess, its second thoughts, and its scores."""
+
+from collections.abc import Iterator, Sequence
+from os.path import commonprefix
+
+import numpy as np
+
+from asr.pretrained.decoder import MOST_TOKENS, Decoder, Hearing, Tokens
+
+AHEAD = 3  # tokens of the first pass that are checked along with each new one
+CONTEXT = 3  # tokens after a change that are scored too. Later ones hardly notice it
+DOUBT = 4.0  # a token this close to the best, as a log, is a second thought
+_THOUGHTS = 4
+
+
+def guess(decoder: Decoder, hearing: Hearing, hint: Tokens) -> Tokens:
+    """The decoder's greedy transcript. `hint` changes only how soon it is found.
+
+    Where the last token is also in the hint, the tokens after it there are read in the same run,
+    and are free as far as the decoder agrees with them.
+    """
+    tokens: Tokens = ()
+    place = 0  # in the hint
+    while len(tokens) < min(2 * len(hint) + 12, MOST_TOKENS - AHEAD):  # more can only be a loop
+        if not hearing.has_read(tokens):
+            hearing.read([tokens + hint[place:-1][:AHEAD]])
+        token = int(hearing.after(tokens).argmax())
+        if token == decoder.end:
+            break
+        tokens += (token,)
+        if token in hint[place : place + 2 * AHEAD]:
+            place = hint.index(token, place) + 1
+        elif decoder.text([token]).isalpha():
+            place += 1
+    return tokens
+
+
+def second_thoughts(decoder: Decoder, hearing: Hearing, tokens: Tokens) -> Iterator[str]:
+    """The transcript with one token changed to another that was nearly as likely."""
+    for place, token in enumerate(tokens[:-1]):
+        log_probs = hearing.after(tokens[:place])[:-1]
+        close = np.flatnonzero(log_probs > log_probs[token] - DOUBT)
+        for other in close[log_probs[close].argsort()[::-1][:_THOUGHTS]].tolist():
+            text = decoder.text([*tokens[:place], other, *tokens[place + 1 :]])
+            if other != token and "\ufffd" not in text:
+                yield text
+
+
+def gains(
+    hearing: Hearing, base: Tokens, rivals: Sequence[Tokens], least: Sequence[float]
+) -> dict[int, float]:
+    """How much likelier each rival is than `base`, as a log, by its place in `rivals`.
+
+    Each token can only lower a rival's score. So all the rivals are read a few tokens at a time,
+    and one that falls below its `least` is dropped.
+    """
+    spans, found = {}, {}
+    for place, rival in enumerate(rivals):
+        start = min(len(commonprefix([base, rival])), len(rival) - 1)
+        same_ending = len(commonprefix([base[start:][::-1], rival[start:][::-1]]))
+        unscored = max(0, same_ending - CONTEXT)
+        spans[place] = range(start, len(rival) - unscored)
+        found[place] = -hearing.log_prob(base, range(start, len(base) - unscored))
+    size = 1  # the first changed token follows a part of `base`, which has been read
+    while spans:
+        hearing.read(rivals[place][: span[:size][-1]] for place, span in spans.items())
+        for place, span in list(spans.items()):
+            found[place] += hearing.log_prob(rivals[place], span[:size])
+            spans[place] = span[size:]
+            if found[place] < least[place]:
+                del found[place]
+            if place not in found or not spans[place]:
+                del spans[place]
+        size += 1
+    return found

@@ -1,0 +1,183 @@
+"""Joint decoding of a real clip, with a decoder that follows a script."""
+
+import random
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from asr.audio import read_audio
+from asr.decoding.joint.drafts import differences, keys, read_draft, with_edits, written
+from asr.decoding.joint.opinion import gains, guess
+from asr.decoding.transcriber import DecodeOptions
+from asr.pretrained.decoder import Hearing
+from asr.recognizer import Recognizer
+from lexicons.language import get_language
+
+HELLO = Path(__file__).parents[3] / "egs" / "sample" / "hello.wav"
+SAID = "你好欢迎使用语音识别"
+END = 0xFFFF
+
+
+class Scripted:
+    """A token is a character. Each is likely after the one before it in the script."""
+
+    end = END
+
+    def __init__(self, script):
+        self.script, self.runs = self.tokens(script), 0
+
+    def tokens(self, text):
+        return (*map(ord, text), END)
+
+    def text(self, tokens):
+        return "".join(chr(token) for token in tokens if token != END)
+
+    def listen(self, hidden):
+        return ScriptedHearing(self)
+
+
+class ScriptedHearing(Hearing):
+    def __init__(self, decoder):
+        self.decoder, self.prefixes = decoder, set()
+
+    def read(self, prefixes):
+        new = {prefix[:end] for prefix in prefixes for end in range(len(prefix) + 1)}
+        self.decoder.runs += not new <= self.prefixes
+        self.prefixes |= new
+
+    def has_read(self, prefix):
+        return prefix in self.prefixes
+
+    def after(self, prefix):
+        assert prefix in self.prefixes
+        script = self.decoder.script
+        place = len(prefix) if script[: len(prefix)] == prefix else None
+        if place is None and prefix[-1] in script:
+            place = script.index(prefix[-1]) + 1
+        log_probs = np.full(END + 1, -7.0, np.float32)
+        log_probs[script[min(len(prefix) if place is None else place, len(script) - 1)]] = -0.1
+        return log_probs
+
+
+@pytest.fixture(scope="module")
+def recognizer():
+    return Recognizer.load("zh-small")
+
+
+@pytest.fixture(scope="module")
+def hello(recognizer):
+    return with_hidden(recognizer.analyse(read_audio(HELLO)))
+
+
+def with_hidden(stretch):
+    hidden = np.zeros((2 * len(stretch.acoustics.log_probs), 1), np.float32)
+    return replace(stretch, acoustics=replace(stretch.acoustics, hidden=hidden))
+
+
+@pytest.fixture(scope="module")
+def decode(recognizer, hello):
+    def run(script, stretch=hello, nbest=0, **lexicon):
+        joint = replace(recognizer, _decoder=lambda: Scripted(script))
+        twin = joint.with_lexicon(lexicon.pop("lexicon", None), **lexicon)
+        words, others = twin.transcriber(stretch, DecodeOptions(nbest))
+        return twin.language.join([word.text for word in words]), words, others
+
+    return run
+
+
+def test_the_decoder_chooses_between_homophones_and_each_word_keeps_its_sounds(decode):
+    text, words, others = decode("你好，欢迎使用雨音识别。", nbest=3)
+    assert text == "你好欢迎使用雨音识别"
+    syllables = [syllable for word in words for syllable in word.syllables]
+    assert " ".join(one.base for one in syllables) == "ni hao huan ying shi yong yu yin shi bie"
+    assert all(a.start < a.end <= b.start for a, b in pairwise(syllables))
+    assert (syllables[0].citation, syllables[0].expected, syllables[0].heard) == ("3", "2", "2")
+    assert [other.text for other in others[:2]] == [text, SAID]
+    sure = {word.text: word.confidence for word in words}
+    assert 0 < sure["雨"] < sure["欢迎"] <= 1
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "你好，歡迎使用語音識別。",
+        "你好欢迎使用语音识别请不吝点赞订阅转发",
+        "你好欢迎" + "使用" * 50,
+        "你好语音识别",
+        "你好",
+        "",
+        "🎵ありがとう\ufffd",
+    ],
+    ids=["traditional", "invented", "looping", "skipping", "stopping", "silent", "unreadable"],
+)
+def test_the_network_vetoes_the_decoders_habits(script, decode):
+    assert decode(script)[0] == SAID
+
+
+def test_the_decoder_is_not_asked_about_a_stretch_with_no_speech(recognizer, decode):
+    hiss = np.random.default_rng(0).normal(0, 0.01, 32000).astype(np.float32)
+    assert decode("谢谢观看", with_hidden(recognizer.analyse(hiss)))[0] == ""
+
+
+def test_english_is_written_as_the_decoder_heard_it(decode):
+    text, words, _ = decode("你好，欢迎使用Eugene识别")
+    assert text == "你好欢迎使用Eugene识别"
+    assert words[-3].end <= words[-2].start < words[-2].end <= words[-1].start
+
+
+def test_the_decoder_has_no_vote_against_a_users_word(decode):
+    assert decode(SAID, lexicon=["禹茵"])[0] == "你好欢迎使用禹茵识别"
+    assert decode(SAID, lexicon=["曾轶可"])[0] == SAID
+
+
+def test_a_users_own_spelling_is_kept(decode):
+    assert decode(SAID, lexicon=["語音識別"])[0] == "你好欢迎使用語音識別"
+
+
+def test_a_closed_list_admits_none_of_the_decoders_words(decode):
+    listed = ["你好", "欢迎", "使用", "语音", "识别"]
+    assert decode("你好欢迎使用雨音识别", lexicon=listed, closed=True)[0] == SAID
+
+
+def test_the_first_pass_alone_never_runs_the_decoder(recognizer, hello):
+    decoder = Scripted("你好欢迎使用雨音识别")
+    transcriber = replace(recognizer, _decoder=lambda: decoder).transcriber.first_pass
+    assert "".join(word.text for word in transcriber(hello, DecodeOptions())[0]) == SAID
+    assert decoder.runs == 0
+
+
+def test_a_good_hint_saves_runs_and_no_hint_changes_the_guess():
+    runs = []
+    for hint in SAID, "你好还迎用语音十别", "甲乙丙丁":
+        decoder = Scripted(SAID)
+        assert decoder.text(guess(decoder, decoder.listen(None), decoder.tokens(hint))) == SAID
+        runs.append(decoder.runs)
+    assert runs[0] == 3 < runs[1] < runs[2] == len(SAID) + 1
+
+
+def test_a_rival_is_scored_around_its_change_or_dropped():
+    decoder = Scripted(SAID)
+    hearing, base = decoder.listen(None), decoder.tokens(SAID)
+    hearing.read([base[:-1]])
+    rivals = [
+        decoder.tokens(text) for text in ("你号欢迎使用语音识别", "你好", "甲乙丙丁使用语音识别")
+    ]
+    assert gains(hearing, base, rivals, [-10, -10, -10]) == pytest.approx({0: -6.9, 1: -6.1})
+
+
+def test_drafts_are_in_spoken_form_and_keep_the_decoders_marks():
+    mandarin = get_language("zh")
+    draft = read_draft("我們有2個iPhone, don't go。", mandarin)
+    assert keys(draft) == (*"我们有两个", "iphone", "don't", "go")
+    assert written(draft, mandarin) == "我们有两个iPhone, don't go。"
+
+
+def test_the_differences_between_two_drafts_turn_one_into_the_other():
+    rng, mandarin = random.Random(0), get_language("zh")
+    for _ in range(300):
+        texts = ("".join(rng.choices("甲乙丙，", k=rng.randrange(8))) for _ in range(2))
+        one, other = (read_draft(text, mandarin) for text in texts)
+        assert keys(with_edits(one, differences(one, other))) == keys(other)
