@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 log = logging.getLogger(__name__)
@@ -28,5 +29,10 @@ def hub_folder(
         )
         if whole(Path(cached)):
             return Path(cached)
-    log.info("downloading %s from Hugging Face; later runs need no network", repo)
+    _announce(repo)
     return Path(snapshot_download(repo, revision=revision, allow_patterns=wanted))
+
+
+@cache
+def _announce(repo: str) -> None:
+    log.info("downloading %s from Hugging Face; later runs need no network", repo)

@@ -17,7 +17,6 @@ from numpy.typing import NDArray
 from asr.decoding.joint.drafts import (
     Draft,
     differences,
-    keys,
     near,
     read_draft,
     with_edits,
@@ -38,12 +37,11 @@ from asr.search import Search
 
 # For a model that hasn't been tuned.
 JOINT_WEIGHTS = Weights(
-    lm=1.5, lexicon=1.0, tone=0.5, word=-1.5, syllable=8.5, rarity=0.8, decoder=3.5, sharpness=0.2
+    lm=1.4, lexicon=1.0, tone=0.5, word=-3.0, syllable=10.0, rarity=0.8, decoder=5.0, sharpness=0.2
 )
-BEAM = 12.0  # a rival is dropped as soon as it must lose to the guess by more than this
+BEAM = 8.0  # a rival is dropped as soon as it must lose to the guess by more than this
 PATHS = 0.7  # taken from each search, for each syllable
 ROUNDS = 1
-ALIKE = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +108,7 @@ class _Contest:
         self._hearing.read([tokens[:-1]])
         [alike] = joint.search([_leaning(self._log_probs, reading)], joint.first_weights)
         thoughts = second_thoughts(decoder, self._hearing, tokens)
-        others = self._ours + (self._best_drafts(alike) if ALIKE else [])
+        others = self._ours + self._best_drafts(alike)
         others += (read_draft(text, self._language) for text in thoughts)
 
         rivals, texts = [], []

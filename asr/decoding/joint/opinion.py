@@ -1,5 +1,6 @@
 """What the decoder makes of a stretch: its own guess, its second thoughts, and its scores."""
 
+import math
 from collections.abc import Iterator, Sequence
 from os.path import commonprefix
 
@@ -8,8 +9,9 @@ import numpy as np
 from asr.pretrained.decoder import MOST_TOKENS, Decoder, Hearing, Tokens
 
 AHEAD = 3  # tokens of the first pass that are checked along with each new one
-CONTEXT = 3  # tokens after a change that are scored too. Later ones hardly notice it
+CONTEXT = 2  # tokens after a change that are scored too. Later ones hardly notice it
 DOUBT = 4.0  # a token this close to the best, as a log, is a second thought
+SOFT = 10.0  # losses to the guess count less and less beyond this
 _THOUGHTS = 4
 
 
@@ -67,9 +69,14 @@ def gains(
         for place, span in list(spans.items()):
             found[place] += hearing.log_prob(rivals[place], span[:size])
             spans[place] = span[size:]
-            if found[place] < least[place]:
+            if _softened(found[place]) < least[place]:
                 del found[place]
             if place not in found or not spans[place]:
                 del spans[place]
         size += 1
-    return found
+    return {place: _softened(gain) for place, gain in found.items()}
+
+
+def _softened(gain: float) -> float:
+    """The decoder is too sure against text that it can't spell, or that it has skipped."""
+    return gain if gain > 0 else -SOFT * math.log1p(-gain / SOFT)

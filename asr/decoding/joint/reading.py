@@ -16,7 +16,7 @@ from asr.lm import END, advance
 
 _LONGEST_WORD = 8  # tokens; the first pass may have found longer ones, which are then known too
 # No unit scores further than this below a step's best. A network is at times sure and wrong.
-WORST_UNIT = 14.0
+WORST_UNIT = 20.0
 FOREIGN_UNIT = 2.5  # the same in a foreign word, which our units can only imitate
 
 

@@ -173,4 +173,4 @@ def test_a_hub_repo_is_downloaded_and_then_never_waits_for_the_network(tmp_path)
     assert "欢迎使用" in online.stdout, online.stderr
     assert cached.stdout == online.stdout
     assert absent.returncode == 1
-    assert absent.stderr.startswith("error: someone/else: no such folder, and Hugging Face")
+    assert "error: someone/else: no such folder, and Hugging Face" in absent.stderr
