@@ -17,18 +17,18 @@ BINS = 64
 class Beams(NamedTuple):
     """Widths are in natural logs below the best rival. Counts are at one syllable boundary."""
 
-    blank: float = 7.5  # a step is skipped if no unit comes this close to the blank
-    syllable: float = 19.0  # acoustic score of one syllable
-    token: float = 17.0  # parts of words, with the look-ahead
-    history: float = 12.0  # word sequences
-    margin: float = 3.0  # added to a word's unigram before deciding not to look it up
-    lattice: float = 11.0  # whole paths
+    blank: float = 6.5  # a step is skipped if no unit comes this close to the blank
+    syllable: float = 16.0  # acoustic score of one syllable
+    token: float = 14.5  # parts of words, with the look-ahead
+    history: float = 10.0  # word sequences
+    margin: float = 2.5  # added to a word's unigram before deciding not to look it up
+    lattice: float = 9.5  # whole paths
     span: int = 32  # steps that a syllable and the blanks after it may cover, skipped ones apart
-    syllables: int = 512
-    tokens: int = 1024
-    histories: int = 128
-    arcs: int = 512
-    density: int = 24  # lattice arcs for each step that is not skipped
+    syllables: int = 320
+    tokens: int = 640
+    histories: int = 80
+    arcs: int = 320
+    density: int = 16  # lattice arcs for each step that is not skipped
 
     def scaled(self, factor: float) -> "Beams":
         """Wider or narrower beams. Counts grow faster than widths."""

@@ -33,7 +33,7 @@ MOST_CLIPS = 1000  # more would not move so few weights
 # The weights to tune, and about how far each may sensibly move.
 SCALES = {"lm": 0.2, "lexicon": 0.4, "word": 1.0, "syllable": 1.0, "tone": 0.4}
 _LEAST = {"lm": 0.05, "lexicon": 0.0, "tone": 0.0, "decoder": 0.0}
-_RARITIES = (0.0, 0.4, 0.8, 1.2)
+_RARITIES = (0.0, 0.8)  # values between these differ by less than dev can tell
 _PULL = 0.5  # errors that a move of one scale from the first weights must save
 _ROUNDS = 4
 _CANDIDATES = 30  # texts a clip, each round

@@ -98,7 +98,7 @@ def test_a_long_list_joins_the_large_tree_and_its_words_can_still_be_replaced(mo
     listed = BASE.with_entries([NAME, entry("P", "bi1-bi1"), entry("A", "bi2")])
     graph = listed.with_entries([entry("P", "di1")])
     assert graph.forest.large is listed.forest.large is not BASE.forest.large
-    assert best(graph, "di2 da1 bi1 di1 bi2").texts == ["XYZ", "P", "A"]
+    assert best(graph, "di2 da1 bi1 da1 bi2 di1").texts == ["XYZ", "D", "A", "P"]
     assert {"A", "P"}.isdisjoint(best(graph, "ba1 bi1 bi1").texts)
 
 
