@@ -46,6 +46,10 @@ def decode(
     rescorer: Annotated[
         str | None, Option(help="A rescorer to use in place of the model's own.")
     ] = None,
+    joint: Annotated[
+        bool,
+        Option(help="Let Whisper's decoder help zh-large and zh-turbo: slower, with fewer errors."),
+    ] = True,
     search: Annotated[str, Option(help="native or k2.")] = "native",
     channel: shared.ChannelOption = None,
     threads: shared.ThreadsOption = None,
@@ -73,6 +77,7 @@ def decode(
         encoding=encoding,
         search=search,
         rescore=rescore and (rescorer or True),
+        joint=joint,
         threads=threads,
         fork=search == "native",  # k2 batches its threads' calls, and CUDA can't be forked
     )
