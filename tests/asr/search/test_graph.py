@@ -99,7 +99,7 @@ def test_a_long_list_joins_the_large_tree_and_its_words_can_still_be_replaced(mo
     graph = listed.with_entries([entry("P", "di1")])
     assert graph.forest.large is listed.forest.large is not BASE.forest.large
     assert best(graph, "di2 da1 bi1 da1 bi2 di1").texts == ["XYZ", "D", "A", "P"]
-    assert {"A", "P"}.isdisjoint(best(graph, "ba1 bi1 bi1").texts)
+    assert [graph.word(number).syllables[0].base for number in graph.numbers("P")] == ["di"]
 
 
 @pytest.mark.parametrize("weight", [100, 1e9])
