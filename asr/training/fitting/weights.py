@@ -15,6 +15,7 @@ from scipy.optimize import minimize
 
 from asr.audio import read_audio
 from asr.corpora import Utterance
+from asr.decoding.joint import JOINT_WEIGHTS
 from asr.lattice import Hypothesis, Lattice, Weights
 from asr.lattice.oracle import oracle_errors
 from asr.lattice.paths import best_path, nbest
@@ -32,6 +33,9 @@ log = logging.getLogger(__name__)
 MOST_CLIPS = 1000  # more would not move so few weights
 # The weights to tune, and about how far each may sensibly move.
 SCALES = {"lm": 0.2, "lexicon": 0.4, "word": 1.0, "syllable": 1.0, "tone": 0.4}
+# Beside a pretrained decoder all the scores are larger, and so are the steps and the temperature.
+_JOINT_SCALES = {"lm": 0.4, "lexicon": 0.5, "word": 1.5, "syllable": 2, "tone": 0.4, "decoder": 0.7}
+_JOINT_TEMPERATURE = 3.0
 _LEAST = {"lm": 0.05, "lexicon": 0.0, "tone": 0.0, "decoder": 0.0}
 _RARITIES = (0.0, 0.8)  # values between these differ by less than dev can tell
 _PULL = 0.5  # errors that a move of one scale from the first weights must save
@@ -52,13 +56,18 @@ class Tuned:
 
 
 def tune(model_folder: Path | str, utterances: Iterable[Utterance]) -> dict[str, float]:
-    """Write `weights` and `weights_no_rescore` into the model. Returns the error rates."""
+    """Write the weights of each pass into the model. Returns the error rates."""
     recognizer = Recognizer.load(Path(model_folder))
-    plain, full = tune_passes(recognizer, *analysed(recognizer, utterances), Weights())
+    clips, hard = analysed(recognizer, utterances)
+    plain, full = tune_passes(recognizer, clips, hard, Weights())
     update_info(
         Path(model_folder), weights=asdict(full.weights), weights_no_rescore=asdict(plain.weights)
     )
-    return {"error": full.error, "error_no_rescore": plain.error, "oracle_error": full.oracle}
+    errors = {"error": full.error, "error_no_rescore": plain.error, "oracle_error": full.oracle}
+    if joint := tune_joint(recognizer, clips, hard, full.weights):
+        update_info(Path(model_folder), weights_joint=asdict(joint.weights))
+        errors["error_joint"] = joint.error
+    return errors
 
 
 def analysed(
@@ -108,6 +117,26 @@ def tune_passes(
     # Rarity acts before the search, so each value needs a search of its own.
     plain = finished(first_pass, min((replace(start, rarity=x) for x in _RARITIES), key=errors))
     return plain, finished(both_passes, replace(plain.weights, tone=0.3))
+
+
+def tune_joint(
+    recognizer: Recognizer, clips: Sequence[Clip], hard: Sequence[Clip], first: Weights
+) -> Tuned | None:
+    """The weights after a first pass with `first`, if there is a decoder. It runs once a clip."""
+    language, transcriber = recognizer.language, recognizer.transcriber
+    if transcriber.joint is None:
+        return None
+    joint = replace(transcriber.joint, first_weights=first, weights=JOINT_WEIGHTS)
+    transcriber = replace(transcriber, weights=first, joint=joint)
+    stretches, references = zip(*clips, *hard, strict=True)
+    lattices = [transcriber.best(stretch).lattice for stretch in stretches]
+    clean, said = lattices[: len(clips)], references[: len(clips)]
+    tuned = tune_weights(
+        lambda _: clean, said, language, JOINT_WEIGHTS, _JOINT_SCALES, _JOINT_TEMPERATURE
+    )
+    paths = [best_path(lattice, tuned.weights) for lattice in lattices]
+    log_probs = [stretch.acoustics.log_probs for stretch in stretches]
+    return replace(tuned, weights=calibrated(tuned.weights, paths, log_probs, references, language))
 
 
 def tune_weights(
