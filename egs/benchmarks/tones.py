@@ -1,216 +1,144 @@
-"""Heard tones against people's labels, their calibration, syllable boundaries and mismatch flags.
+"""Heard tones against people's labels, and syllable and rime boundaries against Kaldi's.
 
-python -m egs.benchmarks.tones [--model M] [--only heard lone boundaries ...]
+python -m egs.benchmarks.tones [--model M] [--every N] [--only heard lone boundaries]
 """
 
 import argparse
 import csv
 import lzma
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from pathlib import Path
 
 import numpy as np
+from sklearn.metrics import accuracy_score, confusion_matrix, f1_score, recall_score
 
 from asr import Recognizer
-from asr.audio import read_audio
-from asr.frames import FRAME_SECONDS, SAMPLE_RATE
+from asr.frames import FRAME_SECONDS
 from asr.model import DEFAULT_MODEL
 from asr.result import Result, SpokenSyllable
-from egs.benchmarks.harness import TONEASR, run
-from lexicons.errors import ToneasrError
-from tone import metrics
-from tone.resynthesis import Voice
+from asr.spoken import Stretch
+from asr.tones.analysis import Hearing, ToneAnalyser
+from egs.benchmarks import harness
 
-TONES = "12345"
-DATA = Path("../shared/data")
-
-
-def table(path: Path, most: int | None = None) -> list[dict[str, str]]:
-    """At most `most` rows, evenly spaced, with the audio's full path."""
-    with path.open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-    for row in rows:
-        row["audio"] = str(path.parent / (row.get("audio") or f"clips/{row['path']}"))
-    return rows[:: -(-len(rows) // (most or len(rows)))]
+TONES = list("12345")
+Row = dict[str, str]
 
 
-def listen(recognizer: Recognizer, audios: Sequence, texts: Sequence[str | None]) -> list[Result]:
-    results = list(recognizer.tones_many(zip(audios, texts, strict=True)))
-    for result in results:
-        if isinstance(result, ToneasrError):
-            raise result
-    return results
+class Bench:
+    """`tones` with the network run once for each file, however many prompts it is given."""
+
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        self.arguments, self.data = arguments, arguments.data / "zh"
+        self.recognizer = Recognizer.load(arguments.model, threads=arguments.threads)
+        self.analyser = ToneAnalyser(self.recognizer.listener)
+        self._stretches: dict[str, list[Stretch]] = {}
+
+    def rows(self, name: str, kind: str | None = None, most: int | None = None) -> list[Row]:
+        """A table's rows, evenly thinned, each with `text` and the full path of its `audio`."""
+        path = self.data / f"{name}.tsv"
+        with path.open(encoding="utf-8") as file:
+            rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+        rows = [row for row in rows if kind in (None, row.get("kind"))]
+        for row in rows:
+            row["audio"] = str(path.parent / (row.get("audio") or f"clips/{row['path']}"))
+            row["text"] = row.get("text") or row["sentence"]
+        return rows[:: self.arguments.every * -(-len(rows) // (most or len(rows)))]
+
+    def hear(self, row: Row, text: str | None = None) -> Hearing:
+        if (audio := row["audio"]) not in self._stretches:
+            self._stretches[audio] = list(self.recognizer.stretches(audio))
+        return self.analyser.hear(audio, self._stretches[audio], 0.0, text or row["text"])
+
+    def tones(self, row: Row, text: str | None = None) -> Result:
+        return self.analyser.conclude(self.hear(row, text))
 
 
 def syllables(result: Result) -> list[SpokenSyllable]:
     return [syllable for word in result.words for syllable in word.syllables]
 
 
-def wrong_tones(pinyin: str) -> str:
-    return re.sub("[1-5]", lambda tone: "34123"[int(tone[0]) - 1], pinyin)
+def report(name: str, truth: Sequence[str], heard: Sequence[str]) -> None:
+    """A syllable that wasn't found counts as misheard."""
+    present = sorted(set(truth))
+    recalls = recall_score(truth, heard, labels=present, average=None)
+    print(f"\n{name}: {len(truth)} syllables, heard {accuracy_score(truth, heard):.1%}", end="")
+    if "5" in present:
+        print(f", neutral F1 {f1_score(truth, heard, labels=['5'], average='macro'):.2f}", end="")
+    print("\n  label  heard" + "".join(f"{tone:>6}" for tone in TONES) + "  accuracy")
+    matrix = dict(zip(TONES, confusion_matrix(truth, heard, labels=TONES), strict=True))
+    for tone, recall in zip(present, recalls, strict=True):
+        print(f"  {tone:<12}" + "".join(f"{count:6}" for count in matrix[tone]) + f"{recall:10.1%}")
 
 
-def labelled(results: Sequence[Result], pinyins: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Every label and its probabilities. A clip that lost a syllable counts as all wrong."""
-    truth, rows = [], []
-    for result, pinyin in zip(results, pinyins, strict=True):
-        labels = [TONES.index(sound[-1]) for sound in pinyin.split()]
-        found = [[one.probabilities[tone] for tone in TONES] for one in syllables(result)]
-        truth += labels
-        rows += found if len(found) == len(labels) else list(np.eye(5)[np.subtract(labels, 1)])
-    return np.array(truth), np.array(rows)
-
-
-def heard_matrix(recognizer: Recognizer, path: Path, column: str = "pinyin") -> np.ndarray:
-    """The confusion matrix over a table with people's pinyin, prompted with wrong tones."""
-    rows = table(path)
-    pinyins = [row[column] for row in rows]
-    results = listen(recognizer, [row["audio"] for row in rows], [*map(wrong_tones, pinyins)])
-    truth, probabilities = labelled(results, pinyins)
-    return metrics.confusion(truth, probabilities.argmax(axis=1), len(TONES))
-
-
-def show(matrix: np.ndarray) -> None:
-    print("  label  heard" + "".join(f"{tone:>6}" for tone in TONES) + "  accuracy")
-    for tone, row, recall in zip(TONES, matrix, metrics.recalls(matrix), strict=True):
-        if row.any():
-            print(f"  {tone:<12}" + "".join(f"{count:6}" for count in row) + f"{recall:10.1%}")
-
-
-def heard(recognizer: Recognizer, data: Path) -> None:
+def heard(bench: Bench) -> None:
+    """Against the makers' pinyin where there is any, with every tone of the prompt made wrong."""
     for name in ("baker/dev", "aishell3/test"):
-        rows = table(data / f"{name}.tsv")
-        audios, pinyins = [row["audio"] for row in rows], [row["pinyin"] for row in rows]
-        truth, right = labelled(listen(recognizer, audios, pinyins), pinyins)
-        _, wrong = labelled(listen(recognizer, audios, [*map(wrong_tones, pinyins)]), pinyins)
-        matrix = metrics.confusion(truth, right.argmax(axis=1), len(TONES))
-        print(
-            f"{name}: {len(truth)} syllables, heard {metrics.accuracy(matrix):.1%}; with wrong "
-            f"tones in the prompt {np.mean(wrong.argmax(axis=1) == truth):.1%}, and no probability "
-            f"moves by more than {np.abs(right - wrong).max():.1g}\n"
-            f"  neutral F1 {metrics.f1_scores(matrix)[-1]:.2f}, "
-            f"calibration error {metrics.calibration_error(right, truth):.3f}"
-        )
-        show(matrix)
+        pairs = []
+        for row in bench.rows(name):
+            prompt = re.sub("[1-5]", lambda tone: "34123"[int(tone[0]) - 1], row["pinyin"])
+            said = syllables(bench.tones(row, prompt))
+            pairs += zip(re.findall("[1-5]", row["pinyin"]), [s.heard for s in said], strict=True)
+        report(name, *zip(*pairs, strict=True))
+    for name in ("common-voice/test", "everyday/test"):
+        said = [one for row in bench.rows(name) for one in syllables(bench.tones(row))]
+        pairs = [(one.expected, one.heard) for one in said if len(one.accepted) < len(TONES)]
+        report(f"{name}, against expected tones", *zip(*pairs, strict=True))
 
 
-def lone(recognizer: Recognizer, data: Path) -> None:
-    matrix = heard_matrix(recognizer, data / "syllables/test.tsv", "text")
-    matrix[-1] = 0
-    print(f"syllables/test: {matrix.sum()} in four tones, heard {metrics.accuracy(matrix):.1%}")
-    show(matrix)
+def lone(bench: Bench) -> None:
+    analyser = bench.analyser
+    for name in ("voices/dev", "syllables/test"):
+        rows = [row for row in bench.rows(name) if row["text"][-1] in "1234"]
+        truth, hearings = [row["text"][-1] for row in rows], [*map(bench.hear, rows)]
+        spoken: dict[str, list[SpokenSyllable]] = {}
+        for row, hearing in zip(rows, hearings, strict=True):
+            spoken.setdefault(row["speaker"], []).extend(hearing.spoken)
+        known = {speaker: analyser.speaker(speaker, said) for speaker, said in spoken.items()}
+        for how, speakers in (("each clip by itself", {}), ("with its speaker's others", known)):
+            results = map(analyser.conclude, hearings, [speakers.get(r["speaker"]) for r in rows])
+            report(f"{name}, {how}", truth, [syllables(result)[0].heard for result in results])
 
 
-def kaldi_spans(phones: Sequence[str]) -> np.ndarray:
-    """Each syllable's start and end, from a phone a frame. A rime, which has a tone, ends one."""
-    spans, start, frame = [], 0, 0
+def kaldi_times(phones: Sequence[str]) -> np.ndarray:
+    """Each syllable's start, rime start and end, from a phone a frame. A rime has a tone."""
+    times, start, frame = [], 0, 0
     for phone, repeats in groupby(phones):
-        frame += len(list(repeats))
+        began, frame = frame, frame + len(list(repeats))
         if re.search(r"\d", phone):
-            spans.append((start, frame))
+            times.append((start, began, frame))
         if re.search(r"\d|SIL|SPN", phone):
             start = frame
-    return np.array(spans) * FRAME_SECONDS
+    return np.array(times) * FRAME_SECONDS
 
 
-def boundaries(recognizer: Recognizer, data: Path) -> None:
-    with lzma.open(data / "aishell1/kaldi-phones.txt.xz", "rt", encoding="utf-8") as file:
+def boundaries(bench: Bench) -> None:
+    with lzma.open(bench.data / "aishell1/kaldi-phones.txt.xz", "rt", encoding="utf-8") as file:
         phones = dict(line.split(maxsplit=1) for line in file)
-    rows = [r for r in table(data / "aishell1/train.tsv", 200) if Path(r["audio"]).stem in phones]
     gaps = []
-    for result in listen(recognizer, [row["audio"] for row in rows], [row["text"] for row in rows]):
-        theirs = kaldi_spans(phones[Path(result.audio).stem].split())
-        ours = np.array([(one.start, one.end) for one in syllables(result)])
-        if ours.shape == theirs.shape:
-            gaps.append(1000 * (ours - theirs))
-    signed = np.vstack(gaps)
-    sizes = np.abs(signed).round()
-    print(
-        f"aishell1 boundaries: {len(gaps)} of {len(rows)} clips have Kaldi's syllable count; "
-        f"median gap {np.median(sizes):.0f} ms, mean {sizes.mean():.0f} ms, "
-        f"{np.mean(sizes <= 50):.1%} within 50 ms, mean offset {signed.mean():+.0f} ms"
-    )
+    for row in bench.rows("aishell1/train", most=200):
+        if (name := Path(row["audio"]).stem) in phones:
+            theirs = kaldi_times(phones[name].split())
+            ours = np.array([(s.start, s.rime_start, s.end) for s in bench.hear(row).spoken])
+            if ours.shape == theirs.shape:
+                gaps.append(abs(1000 * (ours - theirs)).round())
+    print(f"\naishell1/train: gaps to Kaldi's boundaries in {len(gaps)} clips")
+    for name, sizes in zip(("start", "rime start", "end"), np.vstack(gaps).T, strict=True):
+        print(f"  {name}: median {np.median(sizes):.0f} ms, {np.mean(sizes <= 50):.1%} within 50")
 
 
-def resynthesis(recognizer: Recognizer, data: Path, split: str = "test") -> None:
-    """Two-syllable words take the F0 of another such word, and should then be heard as that one."""
-    rows = [row for row in table(data / f"words/{split}.tsv", 400) if len(row["text"]) == 2]
-    words = []
-    for row in rows:
-        samples = read_audio(row["audio"])
-        voice = Voice.analyse(samples, SAMPLE_RATE)
-        said = syllables(recognizer.tones(samples, SAMPLE_RATE, text=row["text"]))
-        contours = [voice.contour(one.start, one.end) for one in said]
-        full = len(said) == 2 and all(one.expected != "5" for one in said)
-        if full and all(contour is not None for contour in contours):
-            words.append((row["text"], voice, said, contours))
-    control, swapped = [], []
-    for place, (text, voice, said, _) in enumerate(words):
-        again = syllables(recognizer.tones(voice.samples(), SAMPLE_RATE, text=text))
-        control += [one.heard == one.expected for one in again]
-        _, _, model, contours = words[(place + len(words) // 2) % len(words)]
-        for one, contour in zip(said, contours, strict=True):
-            voice = voice.with_contour(one.start, one.end, contour)
-        again = syllables(recognizer.tones(voice.samples(), SAMPLE_RATE, text=text))
-        swapped += [
-            (one.heard == new.expected, one.heard == one.expected)
-            for one, new in zip(again, model, strict=False)
-            if one.expected != new.expected
-        ]
-    new, old = np.mean(swapped, axis=0)
-    print(
-        f"words/{split} with another word's F0: of {len(swapped)} changed syllables, {new:.1%} are "
-        f"heard in the new tone and {old:.1%} in the word's own; resynthesised with their own F0, "
-        f"{np.mean(control):.1%} of {len(control)} keep it"
-    )
-
-
-def mismatch(recognizer: Recognizer, data: Path, split: str = "test") -> None:
-    rows = table(data / f"common-voice/{split}.tsv", 80)
-    audios, texts = [row["audio"] for row in rows], [row["sentence"] for row in rows]
-    cases = {
-        "their own": texts,
-        "another clip's": texts[1:] + texts[:1],
-        "the first half": [text[: len(text) // 2] for text in texts],
-        "five characters added": [text + "今天天气好" for text in texts],
-    }
-    for name, prompts in cases.items():
-        results = listen(recognizer, audios, prompts)
-        flagged = sum(any("no reading" not in w for w in result.warnings) for result in results)
-        fit = np.median([result.fit for result in results])
-        print(
-            f"common-voice/{split}, {name}: {flagged} of {len(rows)} flagged, median fit {fit:.2f}"
-        )
-
-
-def speed(recognizer: Recognizer, data: Path) -> None:
-    path = data / "common-voice/test.tsv"
-    commands = {
-        "decode": [row["audio"] for row in table(path)],
-        "tones": ["--transcripts", str(path)],
-    }
-    for name, arguments in commands.items():
-        command = [*TONEASR, name, *arguments, "--model", recognizer.model.path, "--format", "json"]
-        seconds = min(run(command).seconds for _ in range(3))
-        print(f"`{name}` over common-voice/test, whole process, best of three: {seconds:.1f} s")
-
-
-def main() -> None:
-    parts = {
-        part.__name__: part for part in (heard, lone, boundaries, resynthesis, mismatch, speed)
-    }
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=DATA)
+def run(description: str | None, *parts: Callable[[Bench], None]) -> None:
+    named = {part.__name__: part for part in parts}
+    parser = harness.parser(description)
     parser.add_argument("--model", default=DEFAULT_MODEL)
+    parser.add_argument("--judge", default="zh-small", help="the model that hears corrected audio")
     parser.add_argument("--threads", type=int)
-    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
-    arguments = parser.parse_args()
-    recognizer = Recognizer.load(arguments.model, threads=arguments.threads, fork=True)
-    for name in arguments.only:
-        parts[name](recognizer, arguments.data / "zh")
+    parser.add_argument("--only", nargs="+", choices=named, default=list(named))
+    bench = Bench(parser.parse_args())
+    for name in bench.arguments.only:
+        named[name](bench)
 
 
 if __name__ == "__main__":
-    main()
+    run(__doc__, heard, lone, boundaries)
