@@ -42,6 +42,7 @@ class Thresholds:
     wrong: float = 0.035  # below this
     right: float = 0.5  # from this up. Between the two, a verdict is `unsure`
     slow: float = 0.25  # in place of `wrong` in slow speech, where nothing is reduced
+    neutral_doubt: float = 2.5  # nats more that it takes to condemn a syllable that may be neutral
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from asr.result import SpokenSyllable
-from lexicons.words import Syllable
+from lexicons.words import Word
 
 DOUBTFUL_FIT = 0.6
 
@@ -35,18 +35,19 @@ def quote(text: str) -> str:
 
 
 def judge(
-    syllables: Sequence[Syllable],
+    words: Sequence[Word],
     placed: Mapping[int, Placed],
     strays: Sequence[float],
     join: Callable[[Sequence[str]], str],
 ) -> tuple[float, list[str]]:
     """The fit from 0 to 1, and warnings. Unspoken text and unwritten speech count against it."""
-    total = len(syllables) + len(strays) / _STRAYS_A_SYLLABLE
+    count = sum(len(word.syllables) for word in words)
+    total = count + len(strays) / _STRAYS_A_SYLLABLE
     fit = sum(one.fit for one in placed.values()) / total
-    if fit < DOUBTFUL_FIT and len(placed) == len(syllables):
+    if fit < DOUBTFUL_FIT and len(placed) == count:
         places = []
     else:
-        places = [*_doubtful_text(syllables, placed, join), *_unwritten_speech(strays)]
+        places = [*_doubtful_text(words, placed, join), *_unwritten_speech(strays)]
     if len(places) > _MOST_PLACES:
         places[_MOST_PLACES:] = [f"{len(places) - _MOST_PLACES} more places are doubtful"]
     if fit < DOUBTFUL_FIT:
@@ -55,17 +56,24 @@ def judge(
 
 
 def _doubtful_text(
-    syllables: Sequence[Syllable],
+    words: Sequence[Word],
     placed: Mapping[int, Placed],
     join: Callable[[Sequence[str]], str],
 ) -> Iterator[str]:
     def poor(place: int) -> bool | None:
         return placed[place].fit < _POOR_SYLLABLE if place in placed else None
 
-    for is_poor, group in groupby(range(len(syllables)), poor):
+    def written(run: Sequence[int]) -> Iterator[str]:
+        """Whole words as they were typed, such as 2024, and parts of words by their syllables."""
+        for number, own in groupby(run, lambda place: owners[place][0]):
+            texts, word = [owners[place][1].text for place in own], words[number]
+            yield from [word.text] if len(texts) == len(word.syllables) else texts
+
+    owners = [(number, one) for number, word in enumerate(words) for one in word.syllables]
+    for is_poor, group in groupby(range(len(owners)), poor):
         run = list(group)
         if is_poor is None or (is_poor and len(run) >= _POOR_RUN):
-            text = quote(join([syllables[place].text for place in run]))
+            text = quote(join(list(written(run))))
             if is_poor:
                 start, end = placed[run[0]].syllable.start, placed[run[-1]].syllable.end
                 yield f"the audio at {start:.1f}-{end:.1f} s doesn't sound like {text}"

@@ -71,7 +71,7 @@ class ToneAnalyser:
         if syllables:
             placed, strays = self._place(stretches, reading.words)
             words = as_phrased(reading.words, placed, self.language, lexicon)
-            fit, doubts = judge(syllables, placed, strays, self.language.join)
+            fit, doubts = judge(reading.words, placed, strays, self.language.join)
             warnings += doubts
         else:
             placed = dict(enumerate(one for part in stretches for one in self._recognise(part)))
@@ -95,7 +95,7 @@ class ToneAnalyser:
         if not hearing.words:
             words = tuple(map(self._spelled_as_heard, placed.values()))
             return replace(result, text=" ".join(word.text for word in words), words=words)
-        marked = self._examiner.mark(hearing.words, placed, voice, result.fit or 0.0)
+        marked = self._examiner.mark(hearing.words, placed, voice)
         return replace(result, words=tuple(_grouped(hearing.words, marked, placed)))
 
     def speaker(self, name: str, spoken: Sequence[SpokenSyllable]) -> Speaker:

@@ -19,9 +19,8 @@ from tone.shapes import Voice
 RIGHT, WRONG, UNSURE, MISSING = "right", "wrong", "unsure", "missing"
 
 _PITCH_SHARE = 0.3  # of the evidence that is taken from pitch alone, lest the word hide a mistake
-_NEUTRAL_DOUBT = 2.5  # nats more that it takes to condemn a syllable that may be neutral
 _PACES = 0.24, 0.32  # seconds a syllable, from which speech begins to be slow, and is
-_PACE_REACH = 8  # syllables each side that set the pace
+_REACH = 8  # syllables each side that set the pace and the fit
 _REDUCED = 0.2  # seconds; inside a word, a syllable this short may lose its tone
 _ANOTHER_TEXT = 0.35  # a fit below which the audio says something else, so no tone is settled
 
@@ -38,14 +37,19 @@ class Examiner:
         self._targets = Targets(listener)
 
     def mark(
-        self, words: Sequence[Word], placed: Mapping[int, Found], voice: Voice | None, fit: float
+        self, words: Sequence[Word], placed: Mapping[int, Found], voice: Voice | None
     ) -> Iterator[SpokenSyllable]:
         """Every syllable of the words. If the text fixes no tone at all, none gets a verdict."""
         text = [(word, *pair) for word in words for pair in enumerate(word.syllables)]
         tones = set(self._language.tones)
         has_tones = any(tones - {written.expected, *written.also} for *_, written in text)
         spoken = [one.syllable for one in placed.values()]
-        surroundings = zip(_paces(spoken), self._targets.voices(spoken, voice), strict=True)
+        surroundings = zip(
+            _around([one.end - one.start for one in spoken]),
+            _around([one.fit for one in placed.values()]),
+            self._targets.voices(spoken, voice),
+            strict=True,
+        )
         time = 0.0
         for place, (word, position, written) in enumerate(text):
             found = placed.get(place)
@@ -54,7 +58,7 @@ class Examiner:
             if has_tones:
                 said = replace(said, accepted=self._accepted(said, written, position))
             if has_tones and found:
-                pace, voice = next(surroundings)
+                pace, fit, voice = next(surroundings)
                 final = position == len(word.syllables) - 1 and (word.pause or word is words[-1])
                 said = replace(said, target=self._targets(written, final, voice))
                 verdict = self._verdict(said, written, found.by_pitch, pace)
@@ -84,7 +88,7 @@ class Examiner:
         if said.heard in said.accepted:
             return RIGHT if evidence >= _log_odds(limits.right) else UNSURE
         if self._language.neutral in (written.expected, *written.also):
-            evidence += _NEUTRAL_DOUBT
+            evidence += limits.neutral_doubt
         sure = np.interp(pace, _PACES, [_log_odds(limits.wrong), _log_odds(limits.slow)])
         return WRONG if evidence < sure else UNSURE
 
@@ -102,11 +106,10 @@ def _log_odds(probability: float) -> float:
     return log(probability + 1e-9) - log(max(1 - probability, 0) + 1e-9)
 
 
-def _paces(spoken: Sequence[SpokenSyllable]) -> Iterator[float]:
-    """The median length of the syllables around each one, in seconds."""
-    lengths = [syllable.end - syllable.start for syllable in spoken]
-    for place in range(len(lengths)):
-        yield median(lengths[max(place - _PACE_REACH, 0) : place + _PACE_REACH + 1])
+def _around(values: Sequence[float]) -> Iterator[float]:
+    """The median of the values around each one."""
+    for place in range(len(values)):
+        yield median(values[max(place - _REACH, 0) : place + _REACH + 1])
 
 
 def _unspoken(syllable: Syllable, time: float) -> SpokenSyllable:

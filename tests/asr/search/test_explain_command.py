@@ -32,7 +32,9 @@ def test_a_missing_word_is_tried_as_if_listed(explain):
     assert "is in no lexicon" in lines[0] and lines[1].startswith("If listed, 宇殷实别 (yu3 ")
 
 
-@pytest.mark.parametrize(("audio", "word"), [("absent.wav", "你好"), (HELLO, " "), (HELLO, "привет")])
+@pytest.mark.parametrize(
+    ("audio", "word"), [("absent.wav", "你好"), (HELLO, " "), (HELLO, "привет")]
+)
 def test_bad_input_gets_one_line(explain, audio, word):
     status, out, err = explain(audio, word)
     assert (status, out) == (1, "") and "error: " in err

@@ -48,7 +48,8 @@ def rivals():
     """ma1 or ma4, then ma2. The first pass prefers ma1."""
     spoken = np.array([(1, 2, 0, 0, 0), (1, 2, 1, 3, 0), (7, 8, 2, 1, 0)], SYLLABLE)
     arcs = [(0, 1, 0, 0, 1, -1), (0, 1, 1, 1, 1, -2), (1, 2, 2, 2, 1, 0), (2, 3, NO_WORD, 0, 0, 0)]
-    return Lattice(np.array([(*arc, 0, 0, 0, 0) for arc in arcs], ARC), spoken, None)
+    unscored = (0,) * (len(ARC) - len(arcs[0]))
+    return Lattice(np.array([arc + unscored for arc in arcs], ARC), spoken, None)
 
 
 def test_the_fitted_head_hears_new_speech(folder):
