@@ -39,6 +39,7 @@ GLANCE = 24  # between looks
 PAUSE = 52  # silence that ends a stretch
 LEAD = 20  # the end of that silence, which opens the next stretch
 LONGEST = 1200  # a stretch is cut here even with no pause, so that its final result is prompt
+SURE_BLANK = -0.1  # log probability. Unclear speech has spikes that never outdo the blank
 BEHIND = 0.5  # seconds of lag beyond which there are no partial results
 
 
@@ -92,7 +93,7 @@ class LiveSession:
         self._finished = True
         results = self._advance(self._intake.rest())
         rest = self._samples[(self._start - self._held_from) * FRAME_SAMPLES :]
-        if self._open is not None or self._has_speech(self._looked(self._now)):
+        if self._open or self._looked(self._now):
             results += self._final(Excerpt(self._start * FRAME_SECONDS, rest, at_pause=True))
         return results + self._withdrawn(self._now)
 
@@ -115,17 +116,20 @@ class LiveSession:
         """End the open stretch if it has come to a pause, and say when to check again."""
         stretch = self._looked(now)
         self._last_look = now
-        if stretch is None or not self._has_speech(stretch):
-            self._open, self._start = None, max(self._start, now - LEAD)
+        if stretch is None:
+            self._open, self._start = None, max(self._start, now - 2 * LEAD)
             self._next_check = now + PAUSE
             return self._withdrawn(now)
         quiet_from = _whole_steps(self._start + _speech_end(stretch))
         if now - quiet_from >= PAUSE:
             self._next_check = now + PAUSE
-            return self._cut(stretch, now - LEAD, at_pause=True)
+            self._open = None
+            return self._cut(now - LEAD, at_pause=True)
         self._next_check = max(quiet_from + PAUSE, now + GLANCE // 2)
         if now - self._start >= LONGEST:
-            return self._cut(stretch, self._widest_gap(stretch, now), at_pause=False)
+            gap = self._widest_gap(stretch, now)
+            self._open = _joined([(stretch, gap - self._start, now - self._start)], gap)
+            return self._cut(gap, at_pause=False)
         self._open = stretch
         return []
 
@@ -140,9 +144,8 @@ class LiveSession:
         ]
         return _whole_steps(max(gaps)[-1] + 1 if gaps else latest)
 
-    def _cut(self, stretch: Stretch, end: int, at_pause: bool) -> list[Result]:
+    def _cut(self, end: int, at_pause: bool) -> list[Result]:
         excerpt = self._excerpt(self._start, end, at_pause)
-        self._open = None if at_pause else _joined([(stretch, end - self._start, None)], end)
         self._start = end
         return self._final(excerpt) + self._withdrawn(end)
 
@@ -161,7 +164,7 @@ class LiveSession:
             stretch, self._last_look = self._looked(now), now
         elif not just_checked:
             return []
-        if stretch is None or not self._has_speech(stretch):
+        if stretch is None:
             return []
         result = self._result(stretch, self._last_look * FRAME_SECONDS, False, final=False)
         if result.text in (self._shown, ""):
@@ -184,25 +187,21 @@ class LiveSession:
         return Result(NAME, text, words, end, nbest, final=final)
 
     def _looked(self, now: int) -> Stretch | None:
-        """The open stretch up to `now`, or None if there is nothing in it but steady noise."""
+        """The open stretch up to `now`, or None if it has no speech."""
         first = max(0, now - WINDOW)
         window = self._excerpt(first, now, at_pause=False)
         if now <= self._start or (self._open is None and is_steady(window.samples)):
             return None
         seam = self._start if self._open is None else max(self._start, now - WINDOW + CONTEXT)
         earlier = [(self._open, 0, seam - self._start)] if self._open else []
-        return _joined([*earlier, (self._analyse(window), seam - first, None)], self._start)
+        stretch = _joined(
+            [*earlier, (self._analyse(window), seam - first, now - first)], self._start
+        )
+        return stretch if _speech_end(stretch) else None
 
     def _excerpt(self, start: int, end: int, at_pause: bool) -> Excerpt:
         first, stop = ((frame - self._held_from) * FRAME_SAMPLES for frame in (start, end))
         return Excerpt(start * FRAME_SECONDS, self._samples[first:stop], at_pause)
-
-    @staticmethod
-    def _has_speech(stretch: Stretch | None) -> bool:
-        if stretch is None:
-            return False
-        acoustics = stretch.acoustics
-        return bool((acoustics.speech > 0).any() and acoustics.log_probs.argmax(axis=1).any())
 
 
 class _Intake:
@@ -231,15 +230,16 @@ def _whole_steps(frames: int) -> int:
 
 
 def _speech_end(stretch: Stretch) -> int:
-    """The frame after the last syllable. A breath may pass for speech, but it has no spike."""
-    acoustics = stretch.acoustics
-    spike = int(np.flatnonzero(acoustics.log_probs.argmax(axis=1))[-1]) * STEP_FRAMES
-    return spike + int(np.append(acoustics.speech[spike:] > 0, False).argmin())
+    """The frame after the last syllable, or 0. A breath may pass for speech, but has no spike."""
+    spikes = np.flatnonzero(stretch.acoustics.log_probs[:, 0] < SURE_BLANK) * STEP_FRAMES
+    speech = stretch.acoustics.speech > 0
+    if not len(spikes := spikes[speech[spikes]]):
+        return 0
+    return int(spikes[-1] + np.append(speech[spikes[-1] :], False).argmin())
 
 
-def _joined(pieces: list[tuple[Stretch, int, int | None]], start: int) -> Stretch:
+def _joined(pieces: list[tuple[Stretch, int, int]], start: int) -> Stretch:
     """One stretch from frames `first` to `stop` of each piece, laid end to end from `start`."""
-    lengths = [len(stretch.features.energy) for stretch, _, _ in pieces]
 
     def join(parts: list[Any]) -> Any:
         newest = parts[-1]
@@ -248,15 +248,10 @@ def _joined(pieces: list[tuple[Stretch, int, int | None]], start: int) -> Stretc
             return replace(newest, **{n: join([getattr(p, n) for p in parts]) for n in names})
         if not isinstance(newest, np.ndarray):
             return newest
-        # An array has a row for each frame, or one for each step of several frames.
-        rows = [
-            part[
-                first * len(part) // frames : (frames if stop is None else stop)
-                * len(part)
-                // frames
-            ]
-            for part, frames, (_, first, stop) in zip(parts, lengths, pieces, strict=True)
-        ]
+        rows = []
+        for part, (stretch, first, stop) in zip(parts, pieces, strict=True):
+            frames_a_row = len(stretch.features.energy) // len(part)
+            rows.append(part[first // frames_a_row : stop // frames_a_row])
         return np.concatenate(rows)
 
     return replace(join([stretch for stretch, _, _ in pieces]), start=start * FRAME_SECONDS)

@@ -207,7 +207,7 @@ const CHINESE = {
     reason: chineseReason,
   },
   warnings: ({ warnings, fit }) =>
-    warnings.length ? [fit === undefined ? "文件可能不完整或有损坏。" : "录音与文本似乎不完全一致，结果仅供参考。"] : [],
+    warnings.length ? [fit === undefined ? "结果可能不可靠：录音可能有损坏、噪声太大，或者不是普通话。" : "录音与文本似乎不完全一致，结果仅供参考。"] : [],
 };
 
 export const WORDINGS = { en: ENGLISH, zh: CHINESE };
