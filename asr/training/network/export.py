@@ -1,18 +1,19 @@
 """The network as an int8 ONNX graph, and its weights read back from one."""
 
 import copy
+import logging
 import warnings
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 
+from asr.frames import STEP_FRAMES
 from asr.model.folder import ModelFolder
 from asr.model.network import GRAPH_FILE, OUTPUTS
-from asr.pretrained.quantise import quantise, stored_weights
 from asr.runtime.formats import loading
 from asr.training.network import Design, Network, dct
-from lexicons.errors import ToneasrError
+from asr.training.network.quantise import quantise, stored_weights
 from lexicons.support.atomic import replacing
 
 
@@ -34,37 +35,31 @@ class _OneStretch(nn.Module):
 @torch.no_grad()
 def export_network(network: Network, sample: dict[str, Tensor], folder: Path) -> None:
     """`sample` is real speech as "mfcc", "pitch" and perhaps "encoded": it sets int8's ranges."""
-    try:
-        import onnx
-    except ImportError:
-        raise ToneasrError("trained, but exporting needs onnx: install it and run again") from None
-
     network = copy.deepcopy(network).cpu().eval()
     graph = _OneStretch(network, sample["mfcc"].shape[1]).eval()
-    exact = graph(**sample)
     heads = network.boundaries, network.contours
     quantise(graph, lambda: graph(**sample))
     network.boundaries, network.contours = heads  # small, and worth their precision
-    with replacing(folder / GRAPH_FILE) as draft, warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # the tracer's, of branches that no length changes
-        torch.onnx.export(
+    steps = torch.export.Dim("steps")
+    lengths = {"mfcc": STEP_FRAMES * steps, "pitch": STEP_FRAMES * steps, "encoded": 2 * steps}
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # it warns that torchvision is absent
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # deprecations within torch
+        program = torch.onnx.export(
             graph,
-            tuple(sample.values()),
-            draft,
-            input_names=list(sample),
+            kwargs=sample,
             output_names=OUTPUTS,
-            dynamic_axes={name: {0: f"{name}_length"} for name in [*sample, *OUTPUTS]},
+            dynamic_shapes={name: {0: lengths[name]} for name in sample},
             opset_version=20,
-            custom_opsets={"com.microsoft": 1},
-            do_constant_folding=False,  # which would rename the weights that `load_network` reads
-            dynamo=False,
+            optimize=False,  # which would rename the weights that `load_network` reads
+            verbose=False,
         )
-        model = onnx.load(draft)
-        for output, values in zip(model.graph.output, exact, strict=True):
-            for dimension, size in zip(output.type.tensor_type.shape.dim[1:], values.shape[1:]):  # noqa: B905
-                dimension.dim_value = size  # shape inference stops at the int8 operator
-        onnx.helper.set_model_props(model, {"int8": "paired"})  # see `Int8Linear`
-        onnx.save(model, draft)
+    assert program is not None
+    for node in program.model.graph:
+        node.metadata_props.clear()  # stack traces, with this machine's paths
+    program.model.metadata_props["int8"] = "paired"  # see `paired_int8`
+    with replacing(folder / GRAPH_FILE) as draft:
+        program.save(draft)
 
 
 def load_network(model: ModelFolder) -> Network:

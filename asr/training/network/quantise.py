@@ -7,27 +7,13 @@ grown to match (SmoothQuant). A layer that still comes out badly stays in floati
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
+
+from asr.pretrained.graphs.builder import paired_int8
 
 WORST_ERROR = 0.06  # of a layer's output, relative to how much that output varies
-
-
-class _Product(torch.autograd.Function):
-    @staticmethod
-    def forward(context: Any, x: Tensor, weight: Tensor, scale: Tensor, bias: Tensor) -> Tensor:
-        step = (x.max().clamp(min=0) - x.min().clamp(max=0)).clamp(min=1e-12) / 255
-        return (x / step).round() @ weight.float() * (step * scale) + bias
-
-    @staticmethod
-    def symbolic(graph: Any, x: Any, weight: Any, scale: Any, bias: Any) -> Any:
-        zero = graph.op("Constant", value_t=torch.tensor(0, dtype=torch.int8))
-        y = graph.op("com.microsoft::DynamicQuantizeMatMul", x, weight, scale, zero, bias)
-        sizes = [None] * (x.type().dim() - 1) + bias.type().sizes()
-        return y.setType(x.type().with_sizes(sizes))
 
 
 class Int8Linear(nn.Module):
@@ -35,19 +21,25 @@ class Int8Linear(nn.Module):
         super().__init__()
         peaks = sample.abs().flatten(0, -2).amax(0)
         peaks = peaks.clamp(min=peaks.median().clamp(min=1e-6)).sqrt()
-        weight = linear.weight.T * peaks[:, None]
-        # x86 without VNNI adds each two neighbouring products in 16 bits, which must not overflow.
-        pairs = functional.pad(weight, (0, 0, 0, len(weight) % 2)).unflatten(0, (-1, 2)).sum(1)
-        scale = torch.cat([weight, pairs]).abs().amax(0).clamp(min=1e-12) / 127
+        steps, scale = map(torch.from_numpy, paired_int8((linear.weight * peaks).numpy()))
         bias = torch.zeros_like(scale) if linear.bias is None else linear.bias.detach()
         self.shrink = nn.Buffer(1 / peaks)
-        self.weight = nn.Buffer((weight / scale).round().to(torch.int8).contiguous())
+        self.weight = nn.Buffer(steps.T.contiguous())
         self.scale = nn.Buffer(scale)
         self.bias = nn.Buffer(bias)
 
     def forward(self, x: Tensor) -> Tensor:
-        y: Tensor = _Product.apply(x * self.shrink, self.weight, self.scale, self.bias)
-        return y
+        x = x * self.shrink
+        if torch.onnx.is_in_onnx_export():
+            return torch.onnx.ops.symbolic(
+                "com.microsoft::DynamicQuantizeMatMul",
+                (x, self.weight, self.scale, None, self.bias),
+                dtype=x.dtype,
+                shape=(*x.shape[:-1], len(self.bias)),
+                version=1,
+            )
+        step = (x.max().clamp(min=0) - x.min().clamp(max=0)).clamp(min=1e-12) / 255
+        return (x / step).round() @ self.weight.float() * (step * self.scale) + self.bias
 
 
 @torch.no_grad()
