@@ -1,6 +1,6 @@
 """Which pretrained encoder to use, and which of its layers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lexicons.errors import ToneasrError
 
@@ -12,7 +12,8 @@ class EncoderConfig:
     name: str  # a Hugging Face repo id or a folder
     layers: tuple[int, ...]  # counted from 1; 0 is the convolutional output
     revision: str = "main"  # of the repo
-    decoder: bool = False  # Whisper's own decoder helps to choose the words
+    # Whisper's own decoder helps to choose the words. Training's stamps, made from `repr`, omit it.
+    decoder: bool = field(default=False, repr=False)
 
     def __post_init__(self) -> None:
         layers = self.layers

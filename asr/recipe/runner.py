@@ -17,7 +17,7 @@ from lexicons.errors import ToneasrError
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.5
-TRAIN_EXTRA = ("torch", "onnx", "scipy", "threadpoolctl")
+TRAIN_EXTRA = ("torch", "onnx", "onnxscript", "scipy", "threadpoolctl")
 
 
 def run_recipe(

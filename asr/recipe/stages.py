@@ -56,6 +56,8 @@ def _acoustic(recipe: Recipe, work: Workspace) -> None:
 
 def _acoustic_inputs(recipe: Recipe, work: Workspace) -> Iterator[object]:
     yield work.fingerprint(), *recipe.acoustic.stamped()
+    if (encoder := recipe.acoustic.features.encoder) and encoder.decoder:
+        yield "decoder"  # which changes `model.json`, but no weight
 
 
 def _acoustic_files(recipe: Recipe, work: Workspace) -> Iterator[Path]:

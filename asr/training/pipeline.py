@@ -117,14 +117,10 @@ class AcousticRun:
         return Checkpoints(self._work, stamp_of([*config.stamped(), *stamps, *contents]))
 
     def export(self, folder: Path) -> None:
-        features = self.config.features
+        features, encoder = self.config.features, self.config.features.encoder
         export_network(self.network, self._sample(), folder)
-        if features.encoder is not None and self._keep_encoder(
-            features.encoder, folder / "encoder"
-        ):
-            features = replace(
-                features, encoder=replace(features.encoder, name=OWN_ENCODER, decoder=False)
-            )
+        if encoder is not None and self._keep_encoder(encoder, folder / OWN_ENCODER):
+            features = replace(features, encoder=replace(encoder, name=OWN_ENCODER, decoder=False))
         update_info(
             folder,
             language=self._code,

@@ -1,5 +1,5 @@
 #!/bin/sh
-# From AISHELL-3 (OpenSLR 93) to a scored model in exp/aishell3.
+# From AISHELL-3 (OpenSLR 93), unpacked into a folder of its own, to a model in exp/aishell3.
 # Options go to `toneasr train`. Run it again to resume.
 set -eu
 [ $# -ge 1 ] || { echo "usage: $0 data_aishell3 [OPTION]..." >&2; exit 2; }

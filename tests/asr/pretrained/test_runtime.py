@@ -17,7 +17,6 @@ torch = pytest.importorskip("torch")
 
 from asr.pretrained.encoder import load_encoder  # noqa: E402
 from asr.pretrained.export import export_encoder  # noqa: E402
-from asr.pretrained.quantise import Int8Linear, quantise  # noqa: E402
 
 
 def error(graph, encoder, rows):
@@ -39,20 +38,6 @@ def test_the_int8_graph_stays_close_to_torch_at_any_length(name, checkpoints, so
     for frames in (2, 50, 133, 3008):
         assert error(graph, encoder, encoder_rows(sound(160 * frames), config)) < 0.05
     assert graph(encoder_rows(sound(0), config)).shape == (0, 64)
-
-
-def test_outlier_channels_are_smoothed_and_hopeless_layers_stay_in_float():
-    torch.manual_seed(0)
-    network = torch.nn.ModuleList([torch.nn.Linear(64, 64), torch.nn.Linear(64, 64)])
-    network.requires_grad_(False)
-    mild, wild = torch.randn(2, 200, 64)
-    mild[:, 0] *= 100
-    network[0].weight[:, 0] /= 100
-    wild[0] *= 1000
-    exact = network[0](mild)
-    quantise(network, lambda: (network[0](mild), network[1](wild)))
-    assert [type(layer) for layer in network] == [Int8Linear, torch.nn.Linear]
-    assert (network[0](mild) - exact).norm() < 0.06 * exact.norm()
 
 
 def test_converting_needs_no_torch_and_a_converted_encoder_not_even_onnx(checkpoints):

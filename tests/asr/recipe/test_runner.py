@@ -9,11 +9,17 @@ import numpy as np
 import pytest
 import soundfile
 
-from asr.model.folder import update_info
+from asr.corpora import load_split
+from asr.lm.building import build_language
+from asr.lm.config import LmConfig
+from asr.lm.model import NgramModel
+from asr.lm.texts import Source
+from asr.model.folder import find_model, read_info, update_info
 from asr.recipe import load_recipe, run_recipe, stages
-from asr.recipe.language import transcripts
+from asr.recipe.language import build, transcripts
 from asr.recipe.stages import STAGES
 from lexicons.errors import ToneasrError
+from lexicons.language import get_language
 from lexicons.support.atomic import write_text
 
 
@@ -76,6 +82,57 @@ def test_new_text_rebuilds_the_language_model_but_not_the_network(run, tmp_path)
     run()
     write_text(tmp_path / "text.txt", "你好\n再见\n")
     assert run() == ["language", *AFTER]
+
+
+def test_a_file_with_new_contents_but_its_old_size_and_time_is_noticed(run, tmp_path):
+    def rewrite(path, change):
+        state = path.stat()
+        path.write_bytes(change(path.read_bytes()))
+        os.utime(path, ns=(state.st_atime_ns, state.st_mtime_ns))
+
+    run()
+    rewrite(tmp_path / "text.txt", lambda _: "再见\n".encode())
+    assert run() == ["language", *AFTER]
+    clip = next(load_split(tmp_path / "out/corpus", "train"))
+    rewrite(clip.audio, lambda old: old[:-1] + b"\1")
+    assert "acoustic" in run()
+
+
+@pytest.mark.parametrize("key", ["init", "teacher"])
+def test_a_model_retrained_at_the_same_path_is_noticed(run, tmp_path, key):
+    update_info(tmp_path / "m", **read_info(find_model("zh-small")))
+    for weights in ("old", "new"):
+        write_text(tmp_path / "m/acoustic.onnx", weights)
+        assert "acoustic" in run(f"acoustic.{key}={tmp_path / 'm'}")
+        assert run(f"acoustic.{key}={tmp_path / 'm'}") == ["card"]
+
+
+def test_fine_tuning_keeps_the_models_language_model_and_adapts_it(run, tmp_path):
+    base, language = tmp_path / "base", get_language("zh")
+    write_text(tmp_path / "general.txt", "天气很好\n" * 3)
+    build_language([Source([tmp_path / "general.txt"])], language, base, LmConfig(rare_words=0))
+    update_info(base, **read_info(find_model("zh-small")))
+    write_text(tmp_path / "text.txt", "学校\n" * 3)
+
+    def words(*changes):
+        changes += f"acoustic.init={base}", "lm.rare_words=0"
+        run(*changes, only=["prepare"])
+        work = stages.Workspace(tmp_path / "out")
+        build(load_recipe(tmp_path / "r.toml", changes), work)
+        return NgramModel.load(work.model / "lm").words
+
+    assert {"天气", "学校"} <= set(words())
+    assert "天气" not in words("text.adapt=false")
+
+
+@pytest.mark.parametrize("only", [[], ["acoustic"]])
+def test_a_missing_package_names_the_extra_to_install(run, monkeypatch, only):
+    run(only=["prepare"])
+    monkeypatch.setitem(sys.modules, "threadpoolctl", None)
+    needy = replace(STAGES["acoustic"], run=lambda *_: __import__("threadpoolctl"))
+    monkeypatch.setitem(STAGES, "acoustic", needy)
+    with pytest.raises(ToneasrError, match=r"needs threadpoolctl: pip install.*\[train\]"):
+        run(only=only)
 
 
 def test_a_deleted_part_is_made_again(run, tmp_path):

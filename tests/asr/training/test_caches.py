@@ -1,13 +1,21 @@
 import csv
 import json
+import os
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
+import soundfile
 
 from asr.audio import read_audio
 from asr.corpora import load_split
-from asr.features import extract
+from asr.corpora.config import CorpusConfig, Source
+from asr.corpora.preparation import prepare
+from asr.features import FeatureConfig, extract
+from asr.pretrained.config import EncoderConfig
+from asr.training.config import AcousticConfig, SceneConfig
+from asr.training.data.stamps import stamp_of
 from asr.training.data.store import START
 from asr.training.data.tables import Table
 from asr.training.devices import placed
@@ -68,3 +76,32 @@ def test_unusable_clips_are_named_and_left_out(corpus, plain, tmp_path, caplog):
     assert np.flatnonzero(store.syllables.lengths == 0).tolist() == [0, 1]
     assert lines[0]["id"] in caplog.text
     assert lines[1]["id"] in caplog.text
+
+
+def test_replaced_audio_of_the_same_size_gives_new_features_and_checkpoints(
+    speech, plain, tmp_path
+):
+    table = "".join(f"{n}.wav\t妈\n" for n in range(3))
+    (tmp_path / "train.tsv").write_text(table, encoding="utf-8")
+    samples = read_audio(next(speech.rglob("*.wav")))
+    for number in range(3):
+        soundfile.write(tmp_path / f"{number}.wav", samples, 16_000)
+    source = Source(tmp_path / "train.tsv", heldout=0)
+    prepare(CorpusConfig((source,), dev=0, test=0), "zh", tmp_path / "corpus")
+
+    def state():
+        run = prepared(tmp_path / "corpus", tmp_path / "work", plain)
+        return run.stores["train"].frames.read(0).tobytes(), run.checkpoints().folder
+
+    before = state()
+    os.utime(tmp_path / "0.wav", (0, 0))
+    assert state() == before
+    soundfile.write(tmp_path / "0.wav", samples[::-1], 16_000)
+    os.utime(tmp_path / "0.wav", (0, 0))
+    assert all(new != old for new, old in zip(state(), before, strict=True))
+
+
+def test_settings_keep_the_stamp_that_format_1_checkpoints_are_filed_under():
+    config = AcousticConfig(features=FeatureConfig(encoder=EncoderConfig("a/b", (1,))))
+    assert stamp_of(config.stamped()).startswith("7ad8f6204f5b")
+    assert replace(config, scenes=SceneConfig(copies=1)).stamped() != config.stamped()

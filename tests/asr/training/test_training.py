@@ -1,5 +1,6 @@
 import os
 import pickle
+import shutil
 import signal
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from itertools import groupby
 from pathlib import Path
 
 import numpy as np
+import onnx
 import pytest
 import torch
 
@@ -18,7 +20,8 @@ from asr.model.network import OUTPUTS, AcousticModel, network_inputs
 from asr.pretrained.config import EncoderConfig
 from asr.training.config import PRESETS, AugmentConfig
 from asr.training.data.store import FeatureStore
-from asr.training.devices import placed
+from asr.training.data.tables import Table
+from asr.training.devices import Place, placed
 from asr.training.fusion import FUSIONS
 from asr.training.network import Design, Network, dct
 from asr.training.network.export import load_network
@@ -27,10 +30,12 @@ from lexicons.errors import ToneasrError
 
 cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
-# Trains with pickled arguments, and kills itself halfway through the save that argv[2] counts to.
+# Trains with pickled arguments and no export, which is slow. It kills itself halfway through the
+# save that argv[2] counts to.
 SCRIPT = """
 import os, pickle, signal, sys, torch
-from asr.training.pipeline import train_acoustic
+from asr.training.pipeline import AcousticRun, train_acoustic
+AcousticRun.export = lambda run, folder: None
 save, saves = torch.save, []
 def dying(state, path):
     save(state, path)
@@ -55,6 +60,13 @@ def in_subprocess(folder, arguments, launcher=(), die_at=0, prelude=""):
 def checkpoints_of(corpus, work, config):
     with placed(config) as place:
         return AcousticRun(corpus, work, config, place).checkpoints()
+
+
+def train_only(corpus, work, config):
+    with placed(config) as place:
+        run = AcousticRun(corpus, work, config, place)
+        run.trainer().run(run.batches("train"), None, run.checkpoints())
+    return run
 
 
 def taken_weights(checkpoints):
@@ -89,9 +101,7 @@ def test_training_learns_unseen_voices_and_logs_to_tensorboard(corpus, work, pla
 
 
 def test_the_int8_graph_equals_torch(corpus, work, plain, trained):
-    with placed(plain) as place:
-        run = AcousticRun(corpus, work, plain, place)
-        run.trainer().run(run.batches("train"), None, run.checkpoints())
+    run = train_only(corpus, work, plain)
     features = run.stores["dev"].features(1)
     given = {name: torch.tensor(values)[None] for name, values in network_inputs(features).items()}
     with torch.no_grad():
@@ -103,10 +113,21 @@ def test_the_int8_graph_equals_torch(corpus, work, plain, trained):
         assert np.linalg.norm(got - wanted) < 0.03 * np.linalg.norm(wanted), name
 
 
-def test_fine_tuning_starts_from_the_models_weights(corpus, work, plain, trained, tmp_path):
+def test_fine_tuning_starts_from_the_models_weights(corpus, work, plain, trained):
     config = replace(plain, init=str(trained), preset="medium", steps=2, learning_rate=1e-4)
-    train_acoustic(corpus, work, tmp_path, config)
-    assert right_share(corpus, work, tmp_path) >= 0.75
+    tuned = train_only(corpus, work, config).network.cpu().state_dict()
+    for name, weights in train_only(corpus, work, plain).network.cpu().state_dict().items():
+        assert (tuned[name] - weights).norm() < 0.05 * weights.norm(), name
+
+
+def test_a_retrained_init_at_the_same_path_starts_anew(corpus, work, plain, trained, tmp_path):
+    config = replace(plain, init=str(shutil.copytree(trained, tmp_path / "init")))
+    before = checkpoints_of(corpus, work, config).folder
+    graph = onnx.load(path := tmp_path / "init/acoustic.onnx")
+    bias = next(w for w in graph.graph.initializer if w.name == "network.units.bias")
+    bias.raw_data = bytes(len(bias.raw_data))
+    onnx.save(graph, path)
+    assert checkpoints_of(corpus, work, config).folder != before
 
 
 def test_a_student_learns_its_teachers_states(corpus, work, plain, trained):
@@ -126,18 +147,18 @@ def test_a_run_killed_as_it_saves_resumes_to_the_same_weights(corpus, work, plai
         plain, augment=AugmentConfig(), dropout=0.1, steps=9, checkpoint_steps=3, device="cpu"
     )
     arguments, checkpoints = (corpus, work, tmp_path, config), checkpoints_of(corpus, work, config)
-    train_acoustic(*arguments)
+    train_only(corpus, work, config)
     unbroken = taken_weights(checkpoints)
     assert in_subprocess(tmp_path, arguments, die_at=2) == -signal.SIGKILL
     assert checkpoints.latest()["step"] == 3
-    train_acoustic(*arguments)
+    train_only(corpus, work, config)
     assert all(torch.equal(unbroken[n], w) for n, w in taken_weights(checkpoints).items())
 
 
 def test_two_processes_train_as_one_does(corpus, work, plain, tmp_path):
     config = replace(plain, steps=4, batch_seconds=25, device="cpu", precision="float32")
     arguments, checkpoints = (corpus, work, tmp_path, config), checkpoints_of(corpus, work, config)
-    train_acoustic(*arguments)
+    train_only(corpus, work, config)
     alone = taken_weights(checkpoints)
     torchrun = ["-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
     assert in_subprocess(tmp_path, arguments, [*torchrun, "--nproc-per-node=2"]) == 0
@@ -152,24 +173,52 @@ def test_a_newer_checkpoint_is_refused_by_name(corpus, work, plain):
         checkpoints.latest()
 
 
-@pytest.mark.parametrize("mode", ["frozen", "cached", "tuned"])
-def test_a_pretrained_stream_trains_and_runs(corpus, plain, tmp_path, monkeypatch, mode):
+@pytest.fixture(scope="module")
+def whisper(plain, tmp_path_factory):
+    """A config with a tiny pretrained encoder, and a work folder for its features."""
     from transformers import WhisperConfig, WhisperModel
 
-    monkeypatch.setenv("TONEASR_CACHE", str(tmp_path / "cache"))
+    folder = tmp_path_factory.mktemp("whisper")
     heads = {"encoder_attention_heads": 2, "decoder_attention_heads": 2}
     sizes = {"d_model": 32, "encoder_ffn_dim": 32, "decoder_ffn_dim": 8, "decoder_layers": 1}
-    WhisperModel(WhisperConfig(**heads, **sizes)).save_pretrained(tmp_path / "whisper")
-    features = FeatureConfig(encoder=EncoderConfig(str(tmp_path / "whisper"), (1, 2)))
-    config = replace(plain, features=features, encoder_mode=mode, steps=3, augment=AugmentConfig())
-    model = tmp_path / "model"
-    train_acoustic(corpus, tmp_path / "work", model, config)
+    WhisperModel(WhisperConfig(**heads, **sizes)).save_pretrained(folder / "hub")
+    features = FeatureConfig(encoder=EncoderConfig(str(folder / "hub"), (1, 2)))
+    return replace(plain, features=features, steps=3, augment=AugmentConfig()), folder / "work"
+
+
+def stored_encoder(run, folder, monkeypatch):
+    monkeypatch.setattr("asr.training.pipeline.export_network", lambda *_: None)
+    run.export(folder)
+    return Path(ModelFolder.open(folder).info.features.encoder.name)
+
+
+@pytest.mark.parametrize("mode", ["frozen", "cached"])
+def test_an_untuned_encoder_is_heard_but_not_stored(corpus, whisper, tmp_path, monkeypatch, mode):
+    config, work = whisper
+    run = train_only(corpus, work, replace(config, encoder_mode=mode, precision="bfloat16"))
+    start = AcousticRun(corpus, work, run.config, Place(torch.device("cpu"), torch.float32))
+    assert not torch.allclose(run.network.encoded.weight.cpu(), start.network.encoded.weight)
+    assert stored_encoder(run, tmp_path, monkeypatch) == Path(config.features.encoder.name)
+
+
+def test_a_tuned_model_runs_and_serves_as_init_and_teacher(corpus, whisper, tmp_path, monkeypatch):
+    (config, work), model = whisper, tmp_path / "model"
+    train_acoustic(corpus, work, model, replace(config, encoder_mode="tuned"))
     stored = ModelFolder.open(model).info.features
-    assert Path(stored.encoder.name).is_relative_to(model) == (mode == "tuned")
-    clip = FeatureStore(tmp_path / "work", "dev").features(0)
-    acoustic = AcousticModel(model, stored)
+    assert Path(stored.encoder.name).is_relative_to(model)
+    clip, acoustic = FeatureStore(work, "dev").features(0), AcousticModel(model, stored)
     other = replace(clip, encoder_rows=clip.encoder_rows[::-1])
     assert not np.allclose(acoustic(clip).states, acoustic(other).states, atol=1e-3)
+
+    run = train_only(corpus, work, replace(config, init=str(model), teacher=str(model)))
+    taught, states = (
+        Table(work / "teacher/states"),
+        acoustic(run.stores["train"].features(5)).states,
+    )
+    assert np.linalg.norm(taught.read(5) - states) < 0.1 * np.linalg.norm(states)
+    kept = stored_encoder(run, tmp_path / "next", monkeypatch)
+    assert kept.is_relative_to(tmp_path / "next")
+    assert (kept / "encoder.onnx").read_bytes() == (model / "encoder/encoder.onnx").read_bytes()
 
 
 @pytest.mark.parametrize("fusion", FUSIONS.built_in)
@@ -209,5 +258,5 @@ def test_training_from_full_caches_needs_only_torch_and_numpy(corpus, work, plai
     checkpoints = checkpoints_of(corpus, work, config := replace(plain, steps=2))
     absent = "numba scipy soundfile soxr kaldi_native_fbank pyworld onnx onnxruntime opencc cn2an"
     prelude = f"import sys; sys.modules |= dict.fromkeys('{absent} tensorboard rich'.split())"
-    assert in_subprocess(tmp_path, (corpus, work, tmp_path, config), prelude=prelude) == 1
-    assert checkpoints.latest()["step"] == 2  # only the export is left
+    assert in_subprocess(tmp_path, (corpus, work, tmp_path, config), prelude=prelude) == 0
+    assert checkpoints.latest()["step"] == 2
