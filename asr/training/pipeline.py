@@ -15,7 +15,6 @@ from asr.model.folder import ModelFolder, update_info
 from asr.model.network import network_inputs
 from asr.pretrained.config import EncoderConfig
 from asr.pretrained.source import MANIFEST
-from asr.search.k2.loading import load_backend
 from asr.training.augment import Augmenter
 from asr.training.checkpoints import Checkpoints
 from asr.training.config import PRESETS, AcousticConfig
@@ -47,6 +46,8 @@ class AcousticRun:
 
     def __init__(self, corpus: Path, work: Path, config: AcousticConfig, place: Place) -> None:
         if config.loss == "graph":
+            from asr.search.k2.loading import load_backend
+
             load_backend()  # so that a missing k2 is reported before the features are made
         info = load_info(corpus)
         self.language = get_language(info.language)
