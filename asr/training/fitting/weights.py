@@ -145,11 +145,12 @@ def tune_weights(
     language: Language,
     weights: Weights,
     scales: Mapping[str, float] = SCALES,
-    temperature: float = 1.0,
+    temperature: float = 0.5,
 ) -> Tuned:
     """`decode` gives a lattice for each reference. A weight whose score is absent stays put.
 
-    A text that scores `temperature` below another is taken to be e times less likely.
+    A text that scores `temperature` below another is taken to be e times less likely. If that is
+    too soft, the weights grow only to sharpen it, and real errors rise.
     """
     names, steps = list(scales), np.array(list(scales.values()))
     pools = [_Pool(reference, language, names) for reference in references]
