@@ -1,4 +1,7 @@
-"""A pretrained encoder in int8: its speed on one core, and its distance from float32 by layer."""
+"""A pretrained encoder in int8: its speed on one core, and its distance from float32 by layer.
+
+With `--padded`, both hear a 30-second window: torch all of it, and int8 its stored padding.
+"""
 
 import time
 
@@ -6,10 +9,10 @@ import numpy as np
 import torch
 
 from asr.audio import read_audio
+from asr.features import FeatureConfig, extract
 from asr.frames import FRAME_SECONDS
-from asr.pretrained.config import EncoderConfig
+from asr.pretrained.config import WINDOW_FRAMES, EncoderConfig
 from asr.pretrained.encoder import load_encoder
-from asr.pretrained.rows import encoder_rows
 from asr.pretrained.runtime import OnnxEncoder
 from egs.benchmarks.harness import clips, header, parser, row
 
@@ -18,20 +21,24 @@ def main() -> None:
     options = parser(__doc__)
     options.add_argument("--encoder", default="openai/whisper-small")
     options.add_argument("--layers", type=int, nargs="+", default=[7, 10])
-    options.set_defaults(every=24)
+    options.add_argument("--padded", action="store_true")
+    options.set_defaults(every=48)
     args = options.parse_args()
     torch.set_num_threads(1)
-    config = EncoderConfig(args.encoder, args.layers)
+    config = EncoderConfig(args.encoder, args.layers, decoder=args.padded)
     graph, encoder = OnnxEncoder(config), load_encoder(config)
-    inputs = [encoder_rows(read_audio(clip.audio), config) for clip in clips(args)]
+    features = FeatureConfig(encoder=config)
+    inputs = [extract(read_audio(clip.audio), features).encoder_rows for clip in clips(args)]
     seconds = sum(map(len, inputs)) * FRAME_SECONDS
+
+    def in_torch(rows: np.ndarray) -> np.ndarray:
+        silence = (WINDOW_FRAMES - len(rows)) * args.padded
+        window = np.pad(rows, ((0, silence), (0, 0)), constant_values=-100)
+        return encoder(torch.from_numpy(window)[None])[0, : (len(rows) + 1) // 2].numpy()
+
     header("form", "times real time", *(f"error in layer {layer}" for layer in config.layers))
-    forms = {
-        "torch float32": lambda x: encoder(torch.from_numpy(x)[None])[0].numpy(),
-        "int8": graph,
-    }
     exact = None
-    for name, encode in forms.items():
+    for name, encode in {"torch float32": in_torch, "int8": graph}.items():
         began = time.process_time()
         states = np.vstack([encode(rows) for rows in inputs])
         speed = seconds / (time.process_time() - began)

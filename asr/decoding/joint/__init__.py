@@ -14,15 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from asr.decoding.joint.drafts import (
-    Draft,
-    differences,
-    near,
-    read_draft,
-    with_edits,
-    writer_like,
-    written,
-)
+from asr.decoding.joint.drafts import Draft, near, read_draft, writer_like, written
 from asr.decoding.joint.listed import ListedWords
 from asr.decoding.joint.opinion import gains, guess, second_thoughts
 from asr.decoding.joint.reading import Reader, Reading
@@ -41,7 +33,6 @@ JOINT_WEIGHTS = Weights(
 )
 BEAM = 8.0  # a rival is dropped as soon as it must lose to the guess by more than this
 PATHS = 0.7  # taken from each search, for each syllable
-ROUNDS = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,15 +80,7 @@ class _Contest:
         base = self._listed.put_into(tuple(t for t in said if self._reader.can_read(t.text)), ours)
         write = writer_like(heard, language)
         # A guess that loops may have more syllables than the stretch has room for.
-        lattice = self._around(base, write) or self._around(base := ours, write)
-        for _ in range(ROUNDS - 1):
-            if lattice is None:
-                break
-            chosen = language.join(best_path(lattice, self._joint.weights).texts)
-            if not (edits := differences(base, read_draft(chosen, language))):
-                break
-            lattice = self._around(base := with_edits(base, edits), write) or lattice
-        return lattice
+        return self._around(base, write) or self._around(ours, write)
 
     def _around(self, base: Draft, write: Callable[[Draft], str]) -> Lattice | None:
         """A draft and its rivals. None if it can't have been said."""
