@@ -99,6 +99,7 @@ class Recognizer:
         A `language` that is not the model's borrows its network, which is enough for `tones` and
         for decoding a `closed` word list.
         """
+        # k2 batches its threads' calls, and CUDA can't be forked.
         workers = Workers(threads, fork if search == "native" else False)
         folder = ModelFolder.open(model)
         info, units = folder.info, folder.units()

@@ -18,9 +18,7 @@ def decode(
     ] = None,
     lexicon: shared.LexiconOption = None,
     lexicon_format: shared.LexiconFormatOption = None,
-    closed: Annotated[
-        bool, Option("--closed", help="Recognise only the words in your lexicons.")
-    ] = False,
+    closed: shared.ClosedOption = False,
     lm: Annotated[
         Path | None, Option(help="Your own language model: an ARPA file, or a folder from `lm`.")
     ] = None,
@@ -38,10 +36,8 @@ def decode(
         bool | None,
         Option(help="Add punctuation.  [default: in srt and vtt only]", show_default=False),
     ] = None,
-    digits: Annotated[bool, Option("--digits", help="Write numbers in digits.")] = False,
-    traditional: Annotated[
-        bool, Option("--traditional", help="Write traditional characters.")
-    ] = False,
+    digits: shared.DigitsOption = False,
+    traditional: shared.TraditionalOption = False,
     rescore: Annotated[bool, Option(help="Rescore the lattice with the tone classifier.")] = True,
     rescorer: Annotated[
         str | None, Option(help="A rescorer to use in place of the model's own.")
@@ -79,7 +75,7 @@ def decode(
         rescore=rescore and (rescorer or True),
         joint=joint,
         threads=threads,
-        fork=search == "native",  # k2 batches its threads' calls, and CUDA can't be forked
+        fork=True,
     )
     punctuate = subtitles if punctuate is None else punctuate
     options = DecodeOptions(nbest, punctuate, digits, traditional)
