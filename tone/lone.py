@@ -20,7 +20,7 @@ _KNOWN_VOICE = 0.085  # the most doubt of a voice that helps: it takes about fou
 
 
 class LoneTones:
-    """Probabilities are by contour class. A class with no shape keeps the one that it had."""
+    """Probabilities are by contour class. Shapes say nothing of a class that has none."""
 
     def __init__(self, language: Language) -> None:
         shapes = getattr(language, "lone_shapes", {})
@@ -39,8 +39,8 @@ class LoneTones:
             return chances
         sounding = slice(np.flatnonzero(energy > energy.max() - QUIET)[-1] + 1)
         fits = self._shapes.log_likelihoods(contour(track[sounding], energy[sounding]))
-        both = np.sqrt(chances * by_pitch)
-        return self._shared(chances, _SHAPE_WEIGHT * fits + np.log(both / both.sum() + _DOUBT))
+        both = np.sqrt(chances * by_pitch) / np.sqrt(chances * by_pitch).sum()
+        return self._shared(both, _SHAPE_WEIGHT * fits + np.log(both + _DOUBT))
 
     def in_voice(
         self, chances: NDArray[np.floating], said: Contour, voice: Voice

@@ -12,8 +12,10 @@ from tone.trackers import world, world_library
 _PERIOD = 0.005  # seconds between WORLD's frames
 _LEAST_RATE = 16_000  # below this, WORLD takes all speech for noise
 _MARGIN = 0.1  # seconds each side that are analysed too
+_GLIDE = 0.08  # seconds that the pitch may take to reach the new contour
 _FADE = 0.015  # seconds of crossfade with the recording
 _CLEARER = 3  # the power to which a rime's aperiodicity is raised, which takes out its creak
+_AUDIBLE = 3.5  # nats of power below the loudest frame
 _GAIN_LIMITS = -2.0, 1.0  # nats of power
 
 
@@ -43,7 +45,7 @@ def retune(
     piece = samples[first : round((reach.back + _MARGIN) * rate)]
     leave, start, end, held, back = (time - first / rate for time in reach)
     times = np.arange(0, len(piece) / rate + _PERIOD, _PERIOD)
-    inside, steps = (times >= start) & (times <= end), start + TIMES * (end - start)
+    inside = (times >= start) & (times <= end)
     if not inside.any():
         return
 
@@ -55,11 +57,14 @@ def retune(
     envelope = library.cheaptrick(signal, own, times, high)
     aperiodicity = library.d4c(signal, own, times, high, threshold=0.0)
 
-    share = np.interp(times, [leave, start, held, back], [0, 1, 1, 0])
+    # The whole contour must be heard, so it ends where the voice dies away.
+    had = np.log(envelope[inside].sum(axis=1))
+    audible = times[inside][had > had.max() - _AUDIBLE][-1]
+    steps = start + TIMES * (max(audible, (start + end) / 2) - start)
+    share = np.interp(times, [leave, min(leave + _GLIDE, start), held, back], [0, 1, 1, 0])
     wanted = (own > 0) * own ** (1 - share) * np.interp(times, steps, np.asarray(hertz)) ** share
     aperiodicity[inside] **= _CLEARER
     if power is not None:
-        had = np.log(envelope[inside].sum(axis=1))
         gains = np.interp(times[inside], steps, np.asarray(power)) + np.percentile(had, 65) - had
         eased = np.interp(times[inside], [start, steps[1], steps[-2], end], [0, 1, 1, 0])
         envelope[inside] *= np.exp(eased * gains.clip(*_GAIN_LIMITS))[:, None]

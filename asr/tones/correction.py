@@ -11,6 +11,7 @@ from asr.tones.verdicts import WRONG
 from tone.resynthesis import Reach, retune
 
 _EMPHASIS = 1.35  # a teacher says the right tone more widely than people talk
+_LOWEST_HERTZ = 85  # but not so low as to buzz
 _LEAD = 0.03  # seconds before a syllable over which the pitch leaves the speaker's own
 _TAIL = 0.05  # and after one that ends a phrase, over which it returns
 _CARRY = 0.3  # the share of the next rime that a tone's last pitch colours
@@ -44,4 +45,5 @@ def _emphasised(
     middle, quarter = np.sqrt(voice.low * voice.high), np.log(voice.high / voice.low) / 4
     logs = _EMPHASIS * np.log(np.array(target) / middle)
     levels = logs / quarter
-    return middle * np.exp(logs), _SOFTER * (levels - max(levels.max(), levels.max() / 2))
+    hertz = np.maximum(middle * np.exp(logs), min(voice.low, _LOWEST_HERTZ))
+    return hertz, _SOFTER * (levels - max(levels.max(), levels.max() / 2))
