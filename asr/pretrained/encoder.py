@@ -11,7 +11,6 @@ from torch.nn import functional
 
 from asr.pretrained.config import WINDOW_FRAMES, EncoderConfig
 from asr.pretrained.fronts import WaveformFront, WhisperFront
-from asr.pretrained.graphs import stored_weights
 from asr.pretrained.source import (
     MANIFEST,
     NEEDS_EXTRA,
@@ -93,6 +92,8 @@ def load_encoder(config: EncoderConfig) -> Encoder:
         model = AutoModel.from_config(settings, attn_implementation="sdpa")
     model = model.encoder if whisper else model
     if tuned:
+        from asr.pretrained.graphs import stored_weights  # needs onnx
+
         weights = {name: torch.from_numpy(array) for name, array in stored_weights(folder).items()}
         model.load_state_dict(weights, strict=False, assign=True)
     else:

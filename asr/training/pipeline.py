@@ -25,7 +25,6 @@ from asr.training.data.stamps import revision, stamp_of
 from asr.training.data.store import SPECTRUM, FeatureStore
 from asr.training.devices import Place, placed
 from asr.training.frozen_states import cache_encoded, cache_teacher, pretrained_encoder
-from asr.training.k2_loss import GraphLoss
 from asr.training.network import Design, Network, dct
 from asr.training.network.export import export_network, load_network
 from asr.training.objective import Objective
@@ -84,8 +83,11 @@ class AcousticRun:
         else:
             self.units = start.units()
         self.design = self._design(start)
-        self._graph_loss = GraphLoss(self.language, self.units) if config.loss == "graph" else None
-        if self._graph_loss is not None:
+        self._graph_loss = None
+        if config.loss == "graph":
+            from asr.training.k2_loss import GraphLoss
+
+            self._graph_loss = GraphLoss(self.language, self.units)
             train.syllables = self._graph_loss.cache(corpus, "train", work, train)
         self.network = Network(self.design, self.units.symbols, config.dropout)
         if start is not None and foreign:

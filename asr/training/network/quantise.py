@@ -11,13 +11,13 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from asr.pretrained.graphs.builder import paired_int8
-
 WORST_ERROR = 0.06  # of a layer's output, relative to how much that output varies
 
 
 class Int8Linear(nn.Module):
     def __init__(self, linear: nn.Linear, sample: Tensor) -> None:
+        from asr.pretrained.graphs.builder import paired_int8  # needs onnx, as only exporting does
+
         super().__init__()
         peaks = sample.abs().flatten(0, -2).amax(0)
         peaks = peaks.clamp(min=peaks.median().clamp(min=1e-6)).sqrt()
