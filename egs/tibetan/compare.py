@@ -22,10 +22,14 @@ from lexicons.tibetan.scanning import spellings_of
 from lexicons.tibetan.sounds import register_of, sound
 
 HERE = Path(__file__).parent
+FROM_NOTHING = [
+    f"acoustic.{setting}"
+    for setting in ('init=""', "steps=700", "batch_seconds=300", "learning_rate=0.004")
+]
 SYSTEMS = {
-    "se": ("tibetan.toml", []),
-    "citation": ("tibetan.toml", ["language=bo-citation"]),
-    "toneless": ("tibetan.toml", ["acoustic.units=toneless"]),
+    "se": ("tibetan.toml", FROM_NOTHING),
+    "citation": ("tibetan.toml", [*FROM_NOTHING, "language=bo-citation"]),
+    "toneless": ("tibetan.toml", [*FROM_NOTHING, "acoustic.units=toneless"]),
     "pretrained": ("pretrained.toml", []),
 }
 
