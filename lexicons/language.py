@@ -23,6 +23,10 @@ class Language(Protocol):
     - `tone_advice`: from a tone's label to a phrase that tells a learner how to say it.
     - `nearest`: the nearest sounds of a language whose network this one may borrow. See
       `lexicons.nearest`.
+    - `tone_step`: the usual rise in log F0 from one of Chao's levels to the next.
+    - `role_shapes`: from a role and a contour to the target shape, where it differs from `shapes`.
+    - `unit_shapes`: tone patterns that span several syllables. See `tone.patterns`.
+    - `se_widths`: the syllables in each kind of SE unit.
     """
 
     code: str

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from egs.mandarin import examples, train_polyphones
 from egs.mandarin.examples import Example
-from lexicons.mandarin.polyphones import Model
+from lexicons.mandarin.loglinear import Model
 from lexicons.mandarin.reader import Reader
 
 FOLDS = 5

@@ -45,6 +45,11 @@ def count_words(texts: Path, prior: dict[str, int], cache: Path) -> Counter:
     return total
 
 
+def _is_simplified(word: str) -> bool:
+    """著 and 乾 are simplified characters too, though they often stand for 着 and 干."""
+    return word == "乾" or fold(word).replace("着", "著") == word.replace("着", "著")
+
+
 def split(word: str, costs: Costs) -> list[str]:
     """The likeliest way to spell `word` from two or more listed words."""
     options = ([*costs.cut(word[:at]), *costs.cut(word[at:])] for at in range(1, len(word)))
@@ -66,7 +71,7 @@ def build(data: Path, work: Path) -> list[Record]:
         word
         for word in sorted({*listed, *jieba})
         if word in listed or seen[word] or prior[word] >= LEAST_JIEBA_COUNT
-        if all(one in readings.characters for one in word) and fold(word) == word
+        if all(one in readings.characters for one in word) and _is_simplified(word)
     ]
     costs = costs_of({word: seen[word] + 0.4 * prior.get(word, 0.1) for word in words})
     listed_costs = Costs({}, {word: cost for word, cost in costs.items() if word in listed})
@@ -74,6 +79,8 @@ def build(data: Path, work: Path) -> list[Record]:
     records = []
     for word in words:
         pos = jieba.get(word, (0, "n" if len(word) > 1 else "g"))[1]
+        if pos == "m" and readings.is_idiom(word):
+            pos = "i"
         said, origins = readings.said(word, pos, split(word, listed_costs), hints.get(word, ()))
         records.append(Record(word, costs[word], pos, shares(said), origins))
     return records

@@ -1,5 +1,6 @@
 """Merging the sources' readings, and composing them for words that no source reads."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -22,6 +23,17 @@ from lexicons.support.textfile import read_lines
 PARTICLES = "的了着们么吗呢吧啊"
 ALWAYS_NEUTRAL = PARTICLES + "得地不子头"  # where a source says so; other neutrals are optional
 BY_GRAMMAR = "只还都种为谁这那哪和中大说看要会没"
+COMPLEMENTS = "来去上下里面边个过住到开出起是得儿"
+# CC-CEDICT gives these only a neutral tone, but careful speakers mostly say them in full.
+OPTIONAL = re.findall(
+    "..",
+    "多少任务说道土地力量女人书记别人太阳势力夫人态度说法开通味道小姐照顾不了情形大人道理逻辑好处言语尺寸"
+    "教训粒子温和讲究利害应付大王年份得罪老公神父冷战穿着价钱势头口音报酬下水相公方丈跟前延误牡丹近乎公道"
+    "把手琉璃迷惑弥撒摸索松散仁义宽敞款式下场大意德行啊哟执事篇幅天呀帅气用处份量拍打当头虾子操持咚咚槟榔"
+    "熟识受用咖哩益处眉目端详估量用钱灌肠坏处难处日头枇杷活路节气标致拜拜孝道丧气憨厚气数私房度数回回利得"
+    "到了中的天哪妈咪蓬蓬拉手哪吒",
+)
+NUMERAL = "[一二两三四五六七八九十百千万]"
 NAMES = ("nr", "ns", "nt", "nz")
 
 
@@ -32,6 +44,13 @@ class Readings:
         self.cedict, self.names = sources.cedict(reference / "cc-cedict.txt.xz")
         self.phrases = sources.phrases(phrases_dict)
         self.neutral = set(read_lines(reference / "neutral-tone-words.txt"))
+        self.neutral |= {word for word in self.cedict if self._is_only_light(word)}
+        self._take_erhua = {
+            one.text[0]
+            for word, listed in self.cedict.items()
+            for one in spell_out(word, listed[0])
+            if len(one.text) == 2
+        }
         self.characters = self._characters()
         listed = {*self.cedict, *self.phrases, *self.corrections, *self.neutral}
         self.words = {word: self._merged(word) for word in sorted(listed) if len(word) > 1}
@@ -49,6 +68,10 @@ class Readings:
             return [" ".join(sounds) for sounds in self.characters[word]], ""
         if word in self.words:
             listed, origins = self.words[word], self._origins(word)
+            if (
+                pos == "v" and len(word) == 3 and word[1:] in self.neutral and word[1:] in parts
+            ):  # 打哈欠
+                listed = [(*listed[0][:-2], *self.words[word[1:]][0]), *listed]
         else:
             sounds, origins = self._composed(
                 word, pos, parts, hint if len(hint) == len(word) else ()
@@ -58,8 +81,33 @@ class Readings:
             origin if len(self.characters[character]) > 1 else SURE
             for character, origin in zip(word, origins, strict=True)
         )
-        said = dict.fromkeys(_inflected(word, parts, sounds) for sounds in listed)
+        said = dict.fromkeys(_inflected(word, parts, self._curled(word, pos, s)) for s in listed)
         return list(said), origins.rstrip(SURE)
+
+    def is_idiom(self, word: str) -> bool:
+        """Of a word that jieba takes for a number. CC-CEDICT lists 十万八千里, but no amounts."""
+        looks_like_one = len(word) > 2 and re.search(f"{NUMERAL}点?{NUMERAL}", word)
+        is_one = re.fullmatch(f"第.*|{NUMERAL}+(?:[日点岁年条吨多]|年代|世纪|月份?)|.*分之.*", word)
+        return bool(looks_like_one and not is_one and word in self.cedict)
+
+    def _is_only_light(self, word: str) -> bool:
+        """Whether CC-CEDICT gives a word of two syllables a neutral tone, and no other reading."""
+        is_light = all(len(one) == 2 and one[1][-1] == "5" for one in self.cedict[word])
+        return len(word) == 2 and is_light and word[1] not in COMPLEMENTS and word not in OPTIONAL
+
+    def _curled(self, word: str, pos: str, sounds: Sounds) -> Sounds:
+        """Some sources spell a final erhua as a syllable of its own, as in 那会儿."""
+        if len(sounds) < 2 or word[-1] != "儿" or sounds[-1] not in ("er2", "er5"):
+            return sounds
+        is_a_child = any(
+            one[-1] == "er2" for end in (word, word[-2:]) for one in self.cedict.get(end, ())
+        )
+        is_name = pos.startswith(NAMES) and not {word[-2:], word[:-1]} & self.cedict.keys()
+        is_name = is_name and word[0] != "小"
+        base = base_of(sounds[-2])
+        if is_a_child or is_name or word[-2] not in self._take_erhua or f"{base}r" not in PHONES:
+            return sounds
+        return (*sounds[:-2], f"{base}r{sounds[-2][len(base) :]}")
 
     def _characters(self) -> dict[str, list[Sounds]]:
         standard = sources.characters(ktghz2013.pinyin_dict)
@@ -172,5 +220,8 @@ def _inflected(word: str, parts: list[str], sounds: Sounds) -> str:
             pieces.append([])
         pieces[-1].append(one)
         place += len(one.text)
-    words = [replace(whole, syllables=spoken_alone(tuple(piece))) for piece in pieces]
+    words = [
+        replace(whole, syllables=spoken_alone(tuple(piece)), pos="m" * (piece[-1].text == "十"))
+        for piece in pieces
+    ]
     return " ".join(sound_of(one) for piece in sandhi(words) for one in piece.syllables)

@@ -2,13 +2,21 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from lexicons.mandarin.dictionary import bundled, read_data
-from lexicons.mandarin.sandhi import GE, changed_tone, each_yi
+from lexicons.mandarin.sandhi import CHANGEABLE, GE, changed_tone, each_yi
 from lexicons.mandarin.script import fold
-from lexicons.mandarin.syllables import NEUTRAL, allowing, base_of, is_erhua, is_free, spell_out
+from lexicons.mandarin.syllables import (
+    NEUTRAL,
+    allowing,
+    base_of,
+    is_erhua,
+    is_free,
+    spell_out,
+    with_syllables,
+)
 from lexicons.words import Syllable, Word
 
 _ALWAYS_NEUTRAL = frozenset("的地得了着么吗呢吧啊呀啦嘛子")
@@ -24,19 +32,19 @@ _UNCLEAR_YI = re.compile(
 
 def with_alternatives(words: Sequence[Word]) -> list[Word]:
     """Words that have their expected tones, with `Syllable.also` filled in."""
-    rows = [list(_in_a_word(word.text, word.syllables)) for word in words]
-    for place in range(len(words) - 1):
-        if rows[place] and (right := rows[place + 1]):
-            if tones := _before_a_word(words, place):
-                rows[place][-1] = allowing(rows[place][-1], tones)
-            if len(right) == 1 and _may_be_light(words[place], right[0]):
-                right[0] = allowing(right[0], NEUTRAL)
+    alone = list(map(_on_its_own, words))
+    rows = [list(word.syllables) for word in alone]
+    for place, (left, right) in enumerate(pairwise(rows)):
+        if not left or not right:
+            continue
+        may_change = left[-1].citation == "3" or left[-1].text in CHANGEABLE
+        if may_change and (tones := _before_a_word(words, place)):
+            left[-1] = allowing(left[-1], tones)
+        if len(right) == 1 and _may_be_light(words[place], right[0]):
+            right[0] = allowing(right[0], NEUTRAL)
     for row, index, after in each_yi(_UNCLEAR_YI, rows):
         row[index] = allowing(row[index], "1" + changed_tone(after))
-    return [
-        word if word.syllables == row else replace(word, syllables=row)
-        for word, row in zip(words, map(tuple, rows), strict=True)
-    ]
+    return list(map(with_syllables, alone, rows))
 
 
 def _before_a_word(words: Sequence[Word], place: int) -> str:
@@ -64,15 +72,19 @@ def _may_be_light(before: Word, one: Syllable) -> bool:
 
 
 @lru_cache(maxsize=1 << 15)
-def _in_a_word(text: str, syllables: tuple[Syllable, ...]) -> tuple[Syllable, ...]:
-    characters = fold("".join(one.text[0] for one in syllables))
+def _on_its_own(word: Word) -> Word:
+    """`word` with the alternatives that it has whatever its neighbours."""
+    syllables = word.syllables
+    folded = fold(word.text)
+    is_one_each = len(folded) == len(syllables) and word.pos != "m"
+    characters = folded if is_one_each else fold("".join(one.text[0] for one in syllables))
     extra = [_of_a_syllable(characters, syllables, index) for index in range(len(syllables))]
-    for sounds in _other_readings(fold(text), syllables):
+    for sounds in _other_readings(folded, syllables):
         extra = [tones + sound[-1] for tones, sound in zip(extra, sounds, strict=True)]
     for index, one in enumerate(syllables[:-1]):
         if one.citation == "3" and one.expected != NEUTRAL:
             extra[index] += _of_a_third(syllables, index, extra[index + 1])
-    return tuple(map(allowing, syllables, extra))
+    return with_syllables(word, map(allowing, syllables, extra)) if any(extra) else word
 
 
 def _of_a_syllable(characters: str, syllables: Sequence[Syllable], index: int) -> str:
@@ -114,7 +126,7 @@ def _other_readings(word: str, syllables: Sequence[Syllable]) -> Iterator[list[s
         if len(sounds) == len(syllables):
             yield sounds
     record = bundled().get(word) if len(word) > 1 else None
-    for sounds in map(str.split, record.readings if record else ()):
+    for sounds in map(str.split, record.readings if record and len(record.readings) > 1 else ()):
         if list(map(base_of, sounds)) == [one.base for one in syllables]:
             pairs = zip(spell_out(word, sounds), syllables, strict=True)
             yield [(ours if ours.citation == one.citation else one).expected for one, ours in pairs]

@@ -6,6 +6,7 @@ log frequency. Readings are `sounds:share`, likeliest first, with `|` between.
 """
 
 import gzip
+import re
 from collections.abc import Iterable, Iterator, Mapping, Set
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
@@ -17,6 +18,7 @@ LISTED = "l"  # one dictionary, or they differ
 HINTED = "h"  # a noisier list of phrases
 GUESSED = "g"  # its usual reading in compounds
 
+_WORD_AND_COST = re.compile(r"([^\t]+)\t([^\t]+)\t.*\n?")
 _UNKNOWN_COST = 30.0
 _PREFIX = 1e9  # the cost of a string that only starts longer words
 
@@ -39,11 +41,14 @@ class Costs(dict[str, dict[str, float]]):
             self._extra.setdefault(word[0], {})[word] = cost
 
     def __missing__(self, first: str) -> dict[str, float]:
-        rows = (line.split("\t", 2) for line in self._blocks.get(first, "").splitlines())
-        costs = {first: _UNKNOWN_COST} | {word: float(cost) for word, cost, _ in rows}
+        rows = _WORD_AND_COST.findall(self._blocks.get(first, ""))
+        costs = {first: _UNKNOWN_COST} | {word: float(cost) for word, cost in rows}
         for word, cost in self._extra.get(first, {}).items():
             costs[word] = min(cost, costs.get(word, cost))
-        self[first] = {word[:n]: _PREFIX for word in costs for n in range(2, len(word))} | costs
+        longer = [word for word in costs if len(word) > 2]
+        starts = [word[:2] for word in longer]
+        starts += [word[:n] for word in longer if len(word) > 3 for n in range(3, len(word))]
+        self[first] = dict.fromkeys(starts, _PREFIX) | costs
         return self[first]
 
     def cut(self, run: str) -> list[str]:
@@ -71,7 +76,6 @@ class Costs(dict[str, dict[str, float]]):
 class Dictionary:
     def __init__(self, text: str) -> None:
         self._blocks = {block[0]: block for block in text.split("\n\n")}
-        self._lines: dict[str, dict[str, str]] = {}
         self.costs = self.costs_with({})
         self.get = lru_cache(maxsize=1 << 16)(self._get)
 
@@ -79,11 +83,8 @@ class Dictionary:
         return Costs(self._blocks, extra)
 
     def _get(self, word: str) -> Record | None:
-        if word[0] not in self._lines:
-            lines = self._blocks.get(word[0], "").splitlines()
-            self._lines[word[0]] = {line.partition("\t")[0]: line for line in lines}
-        line = self._lines[word[0]].get(word)
-        return _record(line) if line else None
+        _, found, rest = f"\n{self._blocks.get(word[0], '')}".partition(f"\n{word}\t")
+        return _record(found[1:] + rest.partition("\n")[0]) if found else None
 
     @cached_property
     def characters(self) -> frozenset[str]:
@@ -96,6 +97,9 @@ class Dictionary:
         for line, plain in zip(lines.split("\n"), toneless.split("\n"), strict=True):
             if not wanted.isdisjoint(plain.rpartition("\t")[2].split("|")):
                 yield _record(line)
+
+    def starting_with(self, character: str) -> Iterator[Record]:
+        return map(_record, self._blocks.get(character, "").splitlines())
 
     def commoner_than(self, cost: float) -> Iterator[Record]:
         lines = (line for block in self._blocks.values() for line in block.splitlines())

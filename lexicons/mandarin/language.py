@@ -2,29 +2,23 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import chain
-from math import exp
 
 from lexicons.errors import ReadingError
-from lexicons.mandarin import latin, polyphones, script, syllables
-from lexicons.mandarin.choices import in_a_row
-from lexicons.mandarin.dictionary import Record, bundled
+from lexicons.mandarin import syllables
+from lexicons.mandarin.dictionary import bundled
 from lexicons.mandarin.entries import (
-    LATIN_TAG,
-    dictionary_word,
-    latin_word,
     plain_word,
     typed_sounds,
     typed_word,
     with_free_tones,
     with_our_tones,
 )
+from lexicons.mandarin.guessing import dictionary_entries, guess, latin_entries
 from lexicons.mandarin.pinyin import has_tone
 from lexicons.mandarin.reader import Reader
 from lexicons.mandarin.sandhi import sandhi
 from lexicons.mandarin.segmenting import plain, segment, tokens
-from lexicons.mandarin.text import LETTERS
 from lexicons.mandarin.variants import variants
 from lexicons.mandarin.writing import WRITING
 from lexicons.words import Entry, Reading, Syllable, Variant, Word
@@ -44,13 +38,13 @@ class Mandarin:
     codas: tuple[str, ...] = (syllables.ERHUA,)
     writing = WRITING
     # In Chao's digits, in running speech. The first of each is the target that a learner is shown.
-    shapes = {"1": ("55",), "2": ("335",), "3": ("211",), "4": ("551",), "5": ("32",)}
+    shapes = {"1": ("55",), "2": ("32235",), "3": ("3111",), "4": ("541",), "5": ("32",)}
     # Spoken alone. Taiwan's second tone dips, and its third, like a half third, only falls.
     lone_shapes = {
         "1": ("55", "44"),
-        "2": ("35", "335", "324", "323"),
-        "3": ("214", "313", "21", "31", "211"),
-        "4": ("51", "551", "52"),
+        "2": ("35", "335", "3235", "324", "323"),
+        "3": ("214", "2113", "3113", "3111", "21", "31", "211"),
+        "4": ("51", "551", "52", "5521", "5311"),
     }
     tone_advice = {
         "1": "a first tone stays level near the top of your range",
@@ -71,7 +65,7 @@ class Mandarin:
 
     def pronounce(self, text: str, pronunciation: str = "") -> list[Word]:
         if not pronunciation.strip():
-            return _guess(text)
+            return guess(text)
         if not text.strip():
             raise ReadingError("the word is missing")
         if word := plain_word(text, pronunciation):
@@ -94,11 +88,11 @@ class Mandarin:
         return list(map(syllables.syllable, sounds, sounds))
 
     def vocabulary(self) -> Iterable[Entry]:
-        return chain(_entries(bundled()), _latin_entries())
+        return chain(dictionary_entries(bundled()), latin_entries())
 
     def sounding_like(self, words: Iterable[Word]) -> Iterable[Entry]:
         wanted = {" ".join(one.base for one in word.syllables) for word in words}
-        return _entries(bundled().with_bases(wanted))
+        return dictionary_entries(bundled().with_bases(wanted))
 
     def segment(self, lines: Iterable[str]) -> Iterator[list[str]]:
         return chain.from_iterable(map(segment, lines))
@@ -113,52 +107,3 @@ class Mandarin:
         """No spaces, except between two words in letters. Lone capitals make one abbreviation."""
         lines = _BETWEEN_CAPITALS.sub("", "\n".join(words))
         return _BETWEEN_LETTERS.sub(" ", lines).replace("\n", "")
-
-
-def _entries(records: Iterable[Record]) -> Iterator[Entry]:
-    for record in sorted(records, key=lambda record: record.cost):
-        for sounds, share in polyphones.alone(record).items():
-            yield Entry(dictionary_word(record.word, sounds.split(), record.pos), share)
-
-
-def _latin_entries() -> Iterator[Entry]:
-    for text in [*(text for text, _ in latin.common().values()), *latin.LETTER_NAMES]:
-        ways = latin.ways_to_say(text)
-        total = sum(exp(-cost) for cost in ways.values())
-        yield from (Entry(latin_word(text, way), exp(-cost) / total) for way, cost in ways.items())
-
-
-def _guess(text: str) -> list[Word]:
-    if text and (record := bundled().get(text) or bundled().get(script.fold(text))):
-        return [
-            dictionary_word(text, sounds.split(), record.pos) for sounds in polyphones.alone(record)
-        ]
-    words = Reader().words(text)
-    if LETTERS.search(script.fold_forms(text)) and not _is_pinyin(words):
-        return _with_letters(text)
-    if not words:
-        raise ReadingError(f'"{text}" has nothing to read')
-    return [replace(words[-1], text=text, syllables=_syllables(words), pause=False)]
-
-
-def _is_pinyin(words: Sequence[Word]) -> bool:
-    return all(word.syllables and word.pos != LATIN_TAG for word in words)
-
-
-def _syllables(words: Sequence[Word]) -> tuple[Syllable, ...]:
-    if unread := [word.text for word in words if not word.syllables]:
-        raise ReadingError(f'no reading is known for "{unread[0]}": give one in pinyin')
-    return tuple(one for word in words for one in word.syllables)
-
-
-def _with_letters(text: str) -> list[Word]:
-    """A word such as "Apple Pay" or "3D打印", in each way that its letters and digits are said."""
-    choices = []
-    for part in re.findall(rf"[{script.HAN}]+|[^{script.HAN}]+", script.fold_forms(text)):
-        if script.ALL_HAN.match(part):
-            choices.append({_syllables(Reader().words(part)): 0.0})
-        elif ways := latin.ways_to_say(part):
-            choices.append({latin_word(part, way).syllables: cost for way, cost in ways.items()})
-        elif any(map(str.isalnum, part)):
-            raise ReadingError(f'no reading is known for "{part}": give one in pinyin')
-    return [Word(text, said, LATIN_TAG) for said in in_a_row(choices, latin.MOST_WAYS)]

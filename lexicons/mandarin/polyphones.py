@@ -1,8 +1,4 @@
-"""Choosing among a character's readings: by rule for a few grammar words, else by context.
-
-The context model is log-linear. Shared features say which reading the dictionary favours, and each
-character has weights of its own for its neighbours.
-"""
+"""Choosing among a character's readings: by collocation, by a rule of grammar, else by a model."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,11 +6,13 @@ from functools import cache, lru_cache
 from itertools import cycle
 from typing import NamedTuple
 
+from lexicons.mandarin.collocations import Collocations
 from lexicons.mandarin.dictionary import SURE, Record, bundled, read_data, read_table
+from lexicons.mandarin.loglinear import Model, Question
+from lexicons.mandarin.names import NAME_TAG
 from lexicons.mandarin.sandhi import spoken_alone
 from lexicons.mandarin.syllables import NEUTRAL, base_of, sound_of, spell_out
 
-SHARED = "*"  # stands for the character, and the sound, of a shared weight
 _REACH = 8  # words after a character that a rule can see
 _IN_FOREIGN_NAMES = frozenset(
     "斯尔克特德拉罗里尼亚利布姆维卡诺夫瓦奥洛莱伊巴格普萨埃鲁纳雷科托兹蒂·"
@@ -22,55 +20,48 @@ _IN_FOREIGN_NAMES = frozenset(
 _ONLY_ALONE = "s"  # the origin of a one-character word's reading
 
 
-class Question(NamedTuple):
-    """How one character is read in one place."""
-
-    character: str
-    options: tuple[str, ...]  # sounds, the dictionary's first
-    votes: list[tuple[str, str]]  # a shared feature, and the sound that it favours
-    context: list[str]  # the character's own features
-
-
-class Model:
-    """A block for each character. A line is `feature, sound, weight`, with tabs between."""
-
-    def __init__(self, text: str) -> None:
-        self._blocks = {block[0]: block[2:] for block in text.split("\n\n")}
-        self._weights = cache(self._parse)
-
-    def _parse(self, character: str) -> Mapping[tuple[str, str], float]:
-        rows = (line.split("\t") for line in self._blocks.get(character, "").splitlines())
-        return {(feature, sound): float(weight) for feature, sound, weight in rows}
-
-    def answer(self, question: Question) -> str:
-        own, shared = self._weights(question.character), self._weights(SHARED)
-        scores = {
-            sound: sum(own.get((feature, sound), 0.0) for feature in question.context)
-            for sound in question.options
-        }
-        for feature, sound in question.votes:
-            scores[sound] += shared.get((feature, SHARED), 0.0)
-        return max(scores, key=scores.__getitem__)
-
-
 @cache
 def bundled_model() -> Model:
     return Model(read_data("polyphones.txt.gz"))
+
+
+@cache
+def _collocations() -> Collocations:
+    return Collocations("collocations.tsv")
 
 
 def choose(sentence: Sequence[Record], index: int, model: Model | None = None) -> list[str]:
     """The sounds of one word of a sentence."""
     record = sentence[index]
     sounds = next(iter(record.readings)).split()
-    if len(record.word) == 1 and (ruled := by_rule(sentence, index)):
-        return [ruled]
-    asked = list(questions(sentence, index))
-    answers = {place: (model or bundled_model()).answer(one) for place, one in asked}
-    if all(answers[place] == one.options[0] for place, one in asked):
-        return sounds
+    answers = settled(sentence, index)
+    if record.origins or (len(record.readings) > 1 and len(record.word) == 1 and not answers):
+        asked = (pair for pair in questions(sentence, index) if pair[0] not in answers)
+        answers |= {place: (model or bundled_model()).answer(one) for place, one in asked}
+    if not answers or len(record.word) == 1:
+        return list(answers.values()) or sounds
     cited = [one.base + one.citation for one in spell_out(record.word, sounds)]
-    changed = [answers.get(place, sound) for place, sound in enumerate(cited)]
+    if (changed := [answers.get(place, sound) for place, sound in enumerate(cited)]) == cited:
+        return sounds
     return list(map(sound_of, spoken_alone(spell_out(record.word, changed))))
+
+
+def settled(sentence: Sequence[Record], index: int) -> dict[int, str]:
+    """The sounds that a collocation or a rule gives a word's syllables, by their places."""
+    word, _, pos, readings, _ = sentence[index]
+    if len(word) == 1:
+        is_open = len(readings) > 1
+        sound = is_open and (_collocations().answer(sentence, index, 0) or by_rule(sentence, index))
+        return {0: sound} if sound else {}
+    if pos == NAME_TAG or _collocations().characters.isdisjoint(word):
+        return {}
+    answers, offset = {}, 0
+    for place, one in enumerate(spell_out(word, next(iter(readings)).split())):
+        is_plain = len(one.text) == 1 and one.expected != NEUTRAL
+        if is_plain and (sound := _collocations().answer(sentence, index, offset)):
+            answers[place] = sound
+        offset += len(one.text)
+    return answers
 
 
 def alone(record: Record) -> dict[str, float]:
@@ -185,12 +176,17 @@ def _rules() -> dict[str, list[_Rule]]:
 
 def by_rule(sentence: Sequence[Record], index: int) -> str | None:
     record = sentence[index]
-    rules = _rules().get(record.word, ())
-    before, after = (
-        "".join(f"{one.word.strip() or '，'}/{one.pos} " for one in words) if rules else ""
-        for words in (sentence[max(index - 1, 0) : index], sentence[index + 1 : index + 1 + _REACH])
-    )
-    for rule in rules:
-        if re.search(rule.before, before) and re.match(rule.after, after):
-            return next(iter(record.readings)) if rule.sound == "-" else rule.sound
+    around = None
+    for rule in _rules().get(record.word, ()):
+        if rule.before or rule.after:
+            around = around or _tagged(sentence, index)
+            if not (re.search(rule.before, around[0]) and re.match(rule.after, around[1])):
+                continue
+        return next(iter(record.readings)) if rule.sound == "-" else rule.sound
     return None
+
+
+def _tagged(sentence: Sequence[Record], index: int) -> list[str]:
+    """The word before and the words after, as the rules see them."""
+    sides = sentence[max(index - 1, 0) : index], sentence[index + 1 : index + 1 + _REACH]
+    return ["".join([f"{one.word.strip() or '，'}/{one.pos} " for one in words]) for words in sides]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 
 from lexicons.mandarin import polyphones
@@ -11,7 +12,8 @@ from lexicons.mandarin.dictionary import Record, bundled
 from lexicons.mandarin.entries import dictionary_word
 from lexicons.mandarin.homophones import with_yi_and_bu
 from lexicons.mandarin.letters import words_in_letters
-from lexicons.mandarin.numbers import sounds_of
+from lexicons.mandarin.names import may_start_a_name, with_names
+from lexicons.mandarin.numbers.numerals import sounds_of
 from lexicons.mandarin.sandhi import sandhi, spoken_alone
 from lexicons.mandarin.script import ALL_HAN, fold
 from lexicons.mandarin.syllables import PHONES, spell_out, syllable
@@ -21,6 +23,11 @@ from lexicons.words import Entry, Reading, Word
 # Low enough to beat any way of spelling the word from others, too high to break up common words.
 _USER_WORD_COST = 9.0
 _LONG_USER_WORD_COST = 0.0
+_NARROWER = {"乾": "gan1", "幹": "gan4", "髮": "fa4", "發": "fa1", "隻": "zhi1", "鬥": "dou4"}
+_NARROWER |= {"捲": "juan3", "髒": "zang1", "臟": "zang4", "儘": "jin3", "係": "xi4"}
+_BEFORE_A_SON = frozenset("救爱无有生养育携教寻弃吾我妻薇雪")  # where 儿 is a word, or ends a name
+
+_known_word = lru_cache(maxsize=1 << 15)(dictionary_word)
 
 
 class Reader:
@@ -54,7 +61,7 @@ class Reader:
         lettered = words_in_letters(tokens)
         words: list[Word] = []
         for index, (kind, written, record, _) in enumerate(tokens):
-            own = self._own.get(_key(record.word))
+            own = self._own and self._own.get(_key(record.word))
             if kind is Kind.PAUSE:
                 words[-1:] = [replace(word, pause=True) for word in words[-1:]]
             elif own and kind is not Kind.NUMBER:
@@ -64,8 +71,9 @@ class Reader:
             elif record.word == "儿" and index and (curled := _curl(tokens[index - 1], words)):
                 words[-1] = _with_suffix(curled, written)
             elif record.readings:
-                sounds = polyphones.choose(sentence, index, self._model)
-                words.append(dictionary_word(written, sounds, record.pos))
+                sounds = _by_its_form(tokens, index) if written in _NARROWER else None
+                sounds = sounds or polyphones.choose(sentence, index, self._model)
+                words.append(_known_word(written, tuple(sounds), record.pos))
             else:
                 words.append(lettered.get(index) or Word(written, ()))
         return with_yi_and_bu(sandhi(words)) if lettered else sandhi(words)
@@ -76,10 +84,16 @@ class Reader:
                 pos = {Kind.NUMBER: "m", Kind.PAUSE: "w"}.get(kind, "x")
                 yield Token(kind, text[start:end], Record(spoken, 0.0, pos, {}), start)
                 continue
-            for word in self._costs.cut(spoken):
-                record = bundled().get(word) or Record(word, 0.0, "n", {})
-                yield Token(kind, text[start : start + len(word)], record, start)
-                start += len(word)
+            for record in self._words_of(spoken):
+                end = start + len(record.word)
+                yield Token(kind, text[start:end], record, start)
+                start = end
+
+    def _words_of(self, characters: str) -> list[Record]:
+        get = bundled().get
+        words = [get(word) or Record(word, 0.0, "n", {}) for word in self._costs.cut(characters)]
+        has_own = self._own and any(one.word in self._own for one in words)
+        return words if has_own else with_names(words)
 
     def _runs(self, folded: str) -> Iterator[Run]:
         """Runs, with each user's word that isn't all characters as one of its own."""
@@ -111,6 +125,15 @@ def _as_written(word: Word, written: str) -> Word:
     return replace(word, text=written, syllables=tuple(said))
 
 
+def _by_its_form(tokens: Sequence[Token], index: int) -> list[str]:
+    """The sound of a lone traditional character with fewer readings than its simplified form."""
+    written = tokens[index].written
+    if written == tokens[index].record.word:
+        return []
+    earlier = [token.record for token in tokens[max(index - 2, 0) : index]]
+    return ["qian2" if written == "乾" and may_start_a_name(earlier) else _NARROWER[written]]
+
+
 def _number(written: str, spoken: str) -> Word:
     return Word(written, spoken_alone(spell_out(spoken, sounds_of(spoken))), "m")
 
@@ -118,6 +141,8 @@ def _number(written: str, spoken: str) -> Word:
 def _curl(before: Token, words: Sequence[Word]) -> Word | None:
     """The last word, if a lone 儿 after it is the erhua suffix."""
     if before.kind is not Kind.HAN or before.record.pos[:2] in ("nr", "ns", "u", "uj", "c", "p"):
+        return None
+    if before.record.word in _BEFORE_A_SON:
         return None
     syllables = words[-1].syllables
     return words[-1] if syllables and f"{syllables[-1].base}r" in PHONES else None

@@ -6,10 +6,9 @@ A syllable that has lost its tone keeps it as its citation, where the rules read
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
-from lexicons.mandarin.syllables import NEUTRAL, syllable, with_tone
+from lexicons.mandarin.syllables import NEUTRAL, syllable, with_syllables, with_tone
 from lexicons.words import Syllable, Word
 
 _SILENCE = syllable("", "a5")
@@ -94,17 +93,15 @@ def sandhi(words: Sequence[Word]) -> list[Word]:
 def _phrase(words: Sequence[Word]) -> list[Word]:
     rows = [list(word.syllables) for word in words if word.syllables]
     for index, row in enumerate(rows):
+        if row[0].text not in CHANGEABLE and row[-1].text not in CHANGEABLE:
+            continue
         before = rows[index - 1][-1] if index else _SILENCE
         after = rows[index + 1][0] if index + 1 < len(rows) else _SILENCE
         _meet_neighbours(before, row, after, words[index - 1].pos if index else "")
     for row, index, _ in each_yi(_YI_AS_A_FIGURE, rows):
         row[index] = with_tone(row[index], "1")
     _third_tones(rows)
-    said = [
-        word if word.syllables == tuple(row) else replace(word, syllables=tuple(row))
-        for word, row in zip(words, rows, strict=False)
-    ]
-    return [*said, *words[len(rows) :]]
+    return [*map(with_syllables, words, rows), *words[len(rows) :]]
 
 
 def each_yi(
@@ -112,10 +109,11 @@ def each_yi(
 ) -> Iterator[tuple[list[Syllable], int, Syllable]]:
     """Each 一 that matches in the words' text: its word, its place there, and the next syllable."""
     text = "".join([one.text[0] for row in rows for one in row])
-    places = [(row, index) for row in rows for index in range(len(row))] if "一" in text else []
-    for match in pattern.finditer(text) if places else ():
-        for (row, index), (following, at) in pairwise(places[match.start() : match.end() + 1]):
-            yield row, index, following[at]
+    if "一" in text and (matches := list(pattern.finditer(text))):
+        places = [(row, index) for row in rows for index in range(len(row))]
+        for match in matches:
+            for (row, index), (following, at) in pairwise(places[match.start() : match.end() + 1]):
+                yield row, index, following[at]
 
 
 def _meet_neighbours(before: Syllable, row: list[Syllable], after: Syllable, pos: str) -> None:

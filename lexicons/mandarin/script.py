@@ -16,6 +16,10 @@ _RADICALS = dict(
         strict=True,
     )
 )
+_MAYBE_ZHE = re.compile(
+    f"(?<=[{HAN}])(?<![所土原卓拙撰])著(?![《〈]|有《)|^著(?=[急火凉涼迷手想陆陸])"
+)
+_NO_C_STRING = re.compile("[\0\ud800-\udfff]")  # which OpenCC takes
 _COMPATIBLE = re.compile(
     "[○\u2e80-\u2fdf\uf900-\ufaff\ufe50-\ufe6b\uff01-\uff0b\uff0d-\uff5e\U0002f800-\U0002fa1f]"
 )
@@ -46,16 +50,27 @@ def fold_forms(text: str) -> str:
 
 def fold(text: str) -> str:
     """`text` in ordinary simplified characters, one for one."""
-    plain = re.sub("[\0\ud800-\udfff]", "\ufffd", fold_forms(text))  # OpenCC takes C strings
+    plain = _NO_C_STRING.sub("\ufffd", fold_forms(text))
     simple = _converter("t2s").convert(plain)
-    if simple != plain and "著" in plain:  # only traditional text writes 着 as 著
-        simple = _converter("tw2s").convert(plain)
-    return simple if len(simple) == len(plain) else "".join(map(_simplify, plain))
+    if len(simple) != len(plain):
+        simple = "".join(map(_simplify, plain))
+    return _with_zhe(plain, simple) if "著" in plain else simple
+
+
+def _with_zhe(plain: str, simple: str) -> str:
+    """Taiwan writes 着 as 著. In a text that shows itself to be simplified, 著 is itself."""
+    in_big5 = all(one.encode("cp950", "ignore") for one in "".join(ALL_HAN.findall(plain)))
+    taiwan = _converter("tw2s").convert(plain)
+    if (simple == plain and not in_big5) or len(taiwan) != len(plain):
+        return simple
+    return _MAYBE_ZHE.sub(lambda match: taiwan[match.start()], simple)
 
 
 def _simplify(character: str) -> str:
     return _converter("t2s").convert(character)[:1] or character
 
 
-def to_traditional(text: str) -> str:
-    return _converter("s2tw").convert(text)
+def by_opencc(text: str) -> str:
+    """`text` in Taiwan's traditional characters, one for one, by the longest listed phrases."""
+    converted = _converter("s2tw").convert(_NO_C_STRING.sub("\ufffd", text))
+    return converted if len(converted) == len(text) else text

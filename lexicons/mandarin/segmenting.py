@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from lexicons.mandarin import latin
 from lexicons.mandarin.dictionary import bundled
-from lexicons.mandarin.numbers import NUMBER, read_out
 from lexicons.mandarin.script import HAN, fold
-from lexicons.mandarin.text import LETTERS, SILENT, Kind, runs
+from lexicons.mandarin.text import SILENT, Kind, Run, runs
 
 _SAID = re.compile(f"[{HAN}A-Za-z\0]+")
+_NOT_PLAIN = re.compile("[0-9A-Za-z]")
 _PIECE = re.compile(f"[{HAN}]+|[A-Za-z]+")
 _SPACED_LETTERS = re.compile(r"(?<![A-Za-z])[A-Z](?: [A-Z](?![A-Za-z]))+")
 _NUMBERED_PINYIN = re.compile(r"(?:[A-Za-zü:]?[a-zü:]+[0-5])+[a-z]*")
@@ -18,7 +18,9 @@ _NUMBERED_PINYIN = re.compile(r"(?:[A-Za-zü:]?[a-zü:]+[0-5])+[a-z]*")
 def segment(line: str) -> Iterator[list[str]]:
     """The clauses of a line. One ends at a pause, and at anything that the vocabulary lacks."""
     cut, known = bundled().costs.cut, bundled().characters
-    spoken = NUMBER.sub(read_out, LETTERS.sub(_in_vocabulary, fold(line)))
+    spoken = fold(line)
+    if _NOT_PLAIN.search(spoken):
+        spoken = "".join(map(_in_vocabulary, runs(spoken)))
     for clause in _SAID.findall(SILENT.sub("", spoken)):
         if known.issuperset(clause):
             yield cut(clause)
@@ -28,11 +30,13 @@ def segment(line: str) -> Iterator[list[str]]:
             yield [word for one in pieces for word in ([one] if one.isascii() else cut(one))]
 
 
-def _in_vocabulary(match: re.Match[str]) -> str:
-    """A run of letters as vocabulary words, with NUL between them; else a full stop."""
-    letters = match[0].rstrip("0123456789")
+def _in_vocabulary(run: Run) -> str:
+    """Letters as vocabulary words, with NUL between them; else a full stop."""
+    if run.kind is not Kind.LETTERS:
+        return run.spoken
+    letters = run.spoken.rstrip("0123456789")
     words = latin.pieces(letters)
-    return "\0".join(["", *words, match[0][len(letters) :]]) if words else "。"
+    return "\0".join(["", *words, plain(run.spoken[len(letters) :])]) if words else "。"
 
 
 def plain(text: str) -> str:

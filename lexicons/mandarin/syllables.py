@@ -1,10 +1,10 @@
 """The syllable table, and how a pinyin syllable splits into phones."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from lexicons.words import Syllable
+from lexicons.words import Syllable, Word
 
 TONES = ("1", "2", "3", "4", "5")
 NEUTRAL = "5"
@@ -130,6 +130,13 @@ def with_tone(old: Syllable, expected: str) -> Syllable:
     if old.expected == expected or is_free(old):
         return old
     return syllable(old.text, f"{old.base}{old.citation}{expected}")
+
+
+def with_syllables(word: Word, syllables: Iterable[Syllable]) -> Word:
+    """Much quicker than `dataclasses.replace`, and the same word if nothing changed."""
+    if (said := tuple(syllables)) == word.syllables:
+        return word
+    return Word(word.text, said, word.pos, word.function, word.se, word.pause)
 
 
 def characters_covered(sounds: Sequence[str]) -> int:

@@ -7,7 +7,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from lexicons.mandarin.dictionary import Record
-from lexicons.mandarin.numbers import NUMBER, read_out
+from lexicons.mandarin.numbers.reading import NUMBER, read_out
 from lexicons.mandarin.script import HAN
 
 
@@ -35,15 +35,18 @@ class Token(NamedTuple):
 
 _LATIN = "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u0261\u1e00-\u1eff"
 LETTERS = re.compile(
-    rf"[{_LATIN}](?:[{_LATIN}0-9\u0300-\u036f]|(?<=[uU]):(?=e?[0-5])|['’](?=[{_LATIN}])"
-    r"|(?<=[A-Za-z])(?:&(?=[A-Z])|-(?=[A-Z0-9]|mail|fi\b)|\.(?=(?:com|cn|net|org|js|io)(?![a-z]))))*"
-    r"(?:(?<=[A-Z])(?:\+\+|#))?"  # AT&T, Wi-Fi, GPT-4, Node.js and C++ are one word each
+    rf"""[{_LATIN}] (?: [{_LATIN}\u0300-\u036f] | ['’](?=[{_LATIN}]) | (?<=[uU]):(?=e?[0-5])
+      | [0-9](?!\.?[0-9])  # a tone, or the 3 of MP3. A longer number is a word of its own
+      | (?<=[A-Za-z]) (?: &(?=[A-Z]) | -(?=[A-Z]|[0-9](?!\.?[0-9])|mail|fi\b)  # AT&T, Wi-Fi, GPT-4
+                        | \.(?=(?:com|cn|net|org|js|io)(?![a-z])) )
+    )* (?:(?<=[A-Z])(?:\+\+|\#))?""",
+    re.VERBOSE,
 )
 SILENT = re.compile(
     r"[ \t\xa0\u2000-\u200f\u202f\u2060\u3000\ufe00-\ufe0f\ufeff\"'“”‘’「」『』《》〈〉]+"
 )
 _RUN = re.compile(
-    rf"(?P<han>[{HAN}]+)|(?P<letters>{LETTERS.pattern})|(?P<silent>{SILENT.pattern})"
+    rf"(?P<han>[{HAN}]+)|(?P<letters>(?x:{LETTERS.pattern}))|(?P<silent>{SILENT.pattern})"
     rf"|(?P<foreign>[^\W{HAN}{_LATIN}0-9_]+)|.",
     re.DOTALL,
 )
@@ -57,7 +60,7 @@ def runs(folded: str, start: int = 0, end: int | None = None) -> Iterator[Run]:
         group = match.lastgroup
         if group == "han":
             yield Run(Kind.HAN, start, match.end(), match[0])
-        elif group is None and (number := NUMBER.match(folded, start, end)):
+        elif group != "silent" and (number := NUMBER.match(folded, start, end)):
             match = number
             yield Run(Kind.NUMBER, start, match.end(), read_out(number))
         elif group != "silent":

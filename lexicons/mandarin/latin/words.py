@@ -13,7 +13,7 @@ from lexicons.mandarin.choices import Ways, in_a_row, merged, ranked
 from lexicons.mandarin.dictionary import read_table
 from lexicons.mandarin.latin import english
 from lexicons.mandarin.latin.accent import accented
-from lexicons.mandarin.numbers import digit_by_digit, quantity, sounds_of
+from lexicons.mandarin.numbers.numerals import digit_by_digit, quantity, sounds_of
 from lexicons.mandarin.pinyin import parse
 from lexicons.mandarin.syllables import SYLLABIC_NASALS, is_erhua
 

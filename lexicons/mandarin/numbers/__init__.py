@@ -1,0 +1,1 @@
+"""Numbers from digits to the characters that are said, and back."""
