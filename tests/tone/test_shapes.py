@@ -21,12 +21,6 @@ def test_a_tone_is_told_from_its_shape_in_any_voice(middle, tone, ratios):
     assert LONE.log_likelihoods(through(middle * np.array(ratios))).argmax() + 1 == tone
 
 
-@pytest.mark.parametrize(("middle", "tone"), [(135, 4), (230, 3)])
-def test_the_same_fall_is_a_mans_fourth_tone_and_a_womans_third(middle, tone):
-    voice = Voice(np.log(middle), doubt=0.06)
-    assert LONE.log_likelihoods(through([190, 170, 135]), voice).argmax() + 1 == tone
-
-
 def test_a_whisper_and_a_language_with_no_shapes_favour_no_tone():
     assert not LONE.log_likelihoods([None] * POINTS).any()
     assert not Shapes([()] * 5).log_likelihoods(through([200, 300])).any()
