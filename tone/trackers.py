@@ -66,6 +66,7 @@ def world(samples: NDArray[np.float32], rate: int) -> PitchTrack:
         FLOOR_HERTZ,
         CEILING_HERTZ,
         frame_period=10.0,
+        speed=2,  # decimates to 1.6 kHz, which still holds the ceiling
         allowed_range=0.35,
     )
     hertz = confirm(signal, _WORLD_RATE, coarse, FLOOR_HERTZ, CEILING_HERTZ)
