@@ -40,7 +40,7 @@ class Thresholds:
     """On the probability that an accepted tone was said, in speech at a native's pace."""
 
     wrong: float = 0.035  # below this
-    right: float = 0.5  # from this up. Between the two, a verdict is `unsure`
+    right: float = 0.3  # from this up. Between the two, a verdict is `unsure`
     slow: float = 0.25  # in place of `wrong` in slow speech, where nothing is reduced
     neutral_doubt: float = 2.5  # nats more that it takes to condemn a syllable that may be neutral
 
@@ -232,9 +232,9 @@ def pause_between(before: SpokenWord | SpokenSyllable, after: SpokenWord | Spoke
 def _rime_of(syllable: Syllable, stretch: Stretch, span: Sequence[int], last_spike: int) -> slice:
     """The frames of a syllable's rime. The network emits a rime just after it starts."""
     first, stop = span
-    near = last_spike * STEP_FRAMES - 1 - first if onset_and_rime(syllable.base)[0] else None
+    onset, near = onset_and_rime(syllable.base)[0], last_spike * STEP_FRAMES - 1 - first
     track, energy = stretch.features.pitch[first:stop], stretch.features.energy[first:stop]
-    return slice(first + rime_start(track, energy, near), stop)
+    return slice(first + rime_start(track, energy, onset, near), stop)
 
 
 def _pitch_of(

@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 from tone.pitch import PitchTrack
 
 _VOWEL = re.compile("[aeiouvüê]", re.IGNORECASE)
+_GLIDES = ("y", "w")
 
+_GLIDE_FRAMES = 3
 _SHORTEST_ONSET = 2  # frames
 _LONGEST_ONSET = 0.7  # of its syllable
 _FLOOR = 8.0  # nats below the loudest frame, under which all is equally silent
@@ -23,14 +25,15 @@ def onset_and_rime(base: str) -> tuple[str, str]:
     return (base[: vowel.start()], base[vowel.start() :]) if vowel else ("", base)
 
 
-def rime_start(track: PitchTrack, energy: NDArray[np.float32], near: int | None) -> int:
-    """The frame of one syllable where its onset ends: a steep rise in energy `near` a frame.
+def rime_start(track: PitchTrack, energy: NDArray[np.float32], onset: str, near: int) -> int:
+    """The frame of one syllable where its `onset` ends: a steep rise in energy `near` a frame.
 
-    A syllable with no onset has no `near`, and its rime starts with its voicing.
+    With no onset, the rime starts with the voicing. A glide already carries the tone, so it gets
+    only the first few voiced frames.
     """
     latest = int(_LONGEST_ONSET * len(energy))
-    if near is None or latest < _SHORTEST_ONSET:
-        return min(int(track.voiced.argmax()), latest)
+    if not onset or onset in _GLIDES or latest < _SHORTEST_ONSET:
+        return min(int(track.voiced.argmax()) + (_GLIDE_FRAMES if onset else 0), latest)
     sonority = np.maximum(energy, energy.max() - _FLOOR) - _UNVOICED * ~track.voiced
     step = np.repeat([-1, 1], _REACH) / _REACH
     rises = np.correlate(np.pad(sonority, _REACH, "edge"), step)  # into each frame

@@ -27,7 +27,7 @@ FAULTS = {
 _MOVE = 0.7  # the least that is heard as a rise or a fall
 _OFF = 0.8  # the least that is heard as too high or too low
 _NARROW = 0.6  # of the target's span
-_LATE = 0.1  # of the rime
+_LATE = 0.15  # of the rime
 _LEAST_POINTS = 3
 
 
@@ -67,10 +67,10 @@ def fault_of(said: SpokenSyllable, voice: Voice | None, neutral: str) -> str:
         return movement
     if wanted != "level" and height > -_OFF and np.ptp(levels) < _NARROW * np.ptp(target[known]):
         return "narrow"
+    if wanted != "level" and height > -_OFF and _halfway(levels) > _halfway(target) + _LATE:
+        return "late"
     if abs(height) > _OFF:
         return "high" if height > 0 else "low"
-    if wanted != "level" and _halfway(levels) > _halfway(target) + _LATE:
-        return "late"
     return unexplained
 
 

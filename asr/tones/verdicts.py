@@ -19,6 +19,7 @@ from tone.shapes import Voice
 RIGHT, WRONG, UNSURE, MISSING = "right", "wrong", "unsure", "missing"
 
 _PITCH_SHARE = 0.3  # of the evidence that is taken from pitch alone, lest the word hide a mistake
+_PITCH_VETO = 0.02  # a tone that the pitch alone finds less likely than this is never right
 _PACES = 0.24, 0.32  # seconds a syllable, from which speech begins to be slow, and is
 _REACH = 8  # syllables each side that set the pace and the fit
 _REDUCED = 0.2  # seconds; inside a word, a syllable this short may lose its tone
@@ -83,10 +84,11 @@ class Examiner:
             return _log_odds(sum(probabilities[tone] for tone in said.accepted))
 
         limits, evidence = self._thresholds, odds(said.probabilities)
-        if by_pitch:
-            evidence += _PITCH_SHARE * (odds(by_pitch) - evidence)
+        pitch = odds(by_pitch or said.probabilities)
+        evidence += _PITCH_SHARE * (pitch - evidence)
         if said.heard in said.accepted:
-            return RIGHT if evidence >= _log_odds(limits.right) else UNSURE
+            agreed = evidence >= _log_odds(limits.right) and pitch >= _log_odds(_PITCH_VETO)
+            return RIGHT if agreed else UNSURE
         if self._language.neutral in (written.expected, *written.also):
             evidence += limits.neutral_doubt
         sure = np.interp(pace, _PACES, [_log_odds(limits.wrong), _log_odds(limits.slow)])

@@ -35,5 +35,6 @@ def test_a_run_of_high_tones_is_not_taken_for_a_high_voice():
 def test_a_voice_is_found_again_from_its_own_targets():
     voice = Voice(np.log(120), 0.18)
     tones = [0, 1, 2, 3] * 20
-    found = LONE.voice([voice.hertz(LONE.target(tone)) for tone in tones], np.eye(5)[tones])
-    assert (found.middle, found.step) == pytest.approx((voice.middle, voice.step), abs=0.05)
+    shapes = Shapes.of(Mandarin())
+    found = shapes.voice([voice.hertz(shapes.target(tone)) for tone in tones], np.eye(5)[tones])
+    assert (found.middle, found.step) == pytest.approx((voice.middle, voice.step), abs=0.01)

@@ -32,7 +32,7 @@ def acted(script, start=0.0, units=TONED, seed=0):
             step = first // STEP_FRAMES
             for offset, unit in enumerate(units.spell(syllable.phones, syllable.contour)):
                 logits[step + 1 + offset, unit] = 10
-            contours[step : step + FRAMES // STEP_FRAMES, int(syllable.contour) - 1] += 4
+            contours[step : step + FRAMES // STEP_FRAMES, int(syllable.contour) - 1] += 6
             onset[first], speech[first : first + FRAMES] = 3, 6
             hertz[first + 6 : first + FRAMES] = np.linspace(*HERTZ[syllable.contour], FRAMES - 6)
     log_probs = logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)

@@ -42,18 +42,14 @@ def test_no_tone_of_the_prompt_changes_what_is_heard(recognizer, samples):
 
 def test_a_resynthesised_error_is_heard_whatever_the_word_and_can_be_put_right(recognizer, samples):
     before, spoiled = said(recognizer.tones(samples, RATE, text=PINYIN)), samples.copy()
-    retune(spoiled, RATE, reach_of(before[5], before[6]), np.geomspace(190, 400, 10))
+    retune(spoiled, RATE, reach_of(before[2], before[3]), np.geomspace(200, 380, 10))
     result = recognizer.tones(spoiled, RATE, text=PINYIN)
-    yong = said(result)[5]
-    assert (before[5].verdict, yong.verdict, yong.heard, yong.fault) == (
-        "right",
-        "wrong",
-        "2",
-        "rose",
-    )
+    huan = said(result)[2]
+    assert before[2].verdict == "right"
+    assert (huan.verdict, huan.heard, huan.fault) == ("wrong", "2", "rose")
 
     mended = corrected(spoiled, RATE, result)
-    assert said(recognizer.tones(mended, RATE, text=PINYIN))[5].verdict == "right"
+    assert said(recognizer.tones(mended, RATE, text=PINYIN))[2].verdict == "right"
     assert len(mended) == len(spoiled) and np.array_equal(
         mended[-RATE // 2 :], spoiled[-RATE // 2 :]
     )

@@ -54,7 +54,7 @@ def test_slow_speech_has_no_excuse_of_reduction():
 
 
 def test_a_tone_that_only_the_word_suggests_is_not_passed():
-    assert marked(chances(p2=0.7, p4=0.3), by_pitch=chances(p2=0.01, p4=0.99)) == "unsure"
+    assert marked(chances(p2=0.99, p4=0.01), by_pitch=chances(p2=0.01, p4=0.99)) == "unsure"
 
 
 def test_a_neutral_tone_takes_more_evidence_to_condemn():
