@@ -34,13 +34,13 @@ def marked(probabilities, seconds=0.22, by_pitch=None, sound="ma2"):
 
 
 def test_a_wrong_tone_is_explained_and_given_a_target_in_the_speakers_range():
-    result = analyse("ta1 lai4 bei3 jing1", "他来北京")
-    he, comes, *_ = syllables(result)
+    result = analyse("ta1 xue4 zhong1 wen2", "他学中文")
+    he, studies, *_ = syllables(result)
     assert (he.verdict, he.reason, he.fault) == ("right", "", "")
-    assert (comes.verdict, comes.fault) == ("wrong", "fell")
-    assert comes.reason == "it fell; a second tone rises from the middle of your range"
+    assert (studies.verdict, studies.fault) == ("wrong", "fell")
+    assert studies.reason == "it fell; a second tone rises from the middle of your range"
     voice = result.pitch_range
-    assert 0.9 * voice.low < comes.target[0] < comes.target[-1] < 1.1 * voice.high
+    assert 0.9 * voice.low < studies.target[0] < studies.target[-1] < 1.1 * voice.high
 
 
 def test_only_a_sure_error_is_wrong():
