@@ -10,7 +10,7 @@ from tone.pitch import PitchTrack
 _VOWEL = re.compile("[aeiouvüê]", re.IGNORECASE)
 _GLIDES = ("y", "w")
 
-_GLIDE_FRAMES = 3
+_GLIDE_SHARE, _LONGEST_GLIDE = 0.3, 7  # of its syllable, and in frames
 _SHORTEST_ONSET = 2  # frames
 _LONGEST_ONSET = 0.7  # of its syllable
 _FLOOR = 8.0  # nats below the loudest frame, under which all is equally silent
@@ -28,12 +28,13 @@ def onset_and_rime(base: str) -> tuple[str, str]:
 def rime_start(track: PitchTrack, energy: NDArray[np.float32], onset: str, near: int) -> int:
     """The frame of one syllable where its `onset` ends: a steep rise in energy `near` a frame.
 
-    With no onset, the rime starts with the voicing. A glide already carries the tone, so it gets
-    only the first few voiced frames.
+    With no onset, the rime starts with the voicing. A glide has no edge to find, so it is given
+    its usual length.
     """
     latest = int(_LONGEST_ONSET * len(energy))
     if not onset or onset in _GLIDES or latest < _SHORTEST_ONSET:
-        return min(int(track.voiced.argmax()) + (_GLIDE_FRAMES if onset else 0), latest)
+        glide = min(round(_GLIDE_SHARE * len(energy)), _LONGEST_GLIDE) if onset else 0
+        return min(max(int(track.voiced.argmax()), glide), latest)
     sonority = np.maximum(energy, energy.max() - _FLOOR) - _UNVOICED * ~track.voiced
     step = np.repeat([-1, 1], _REACH) / _REACH
     rises = np.correlate(np.pad(sonority, _REACH, "edge"), step)  # into each frame

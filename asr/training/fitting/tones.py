@@ -32,7 +32,7 @@ PENALTIES = {
     CONTEXT: 30.0,
     CONTOUR: 3.0,
     VOTES: 3.0,
-    RIME_VOTES: 3.0,
+    RIME_VOTES: 15.0,
     PROSODY: 300.0,
     ENCODER: 1000.0,
 }
