@@ -1,5 +1,6 @@
 """The tone patterns that a decoder allows a word."""
 
+from dataclasses import replace
 from functools import lru_cache
 from math import log
 
@@ -14,6 +15,8 @@ _RARE = log(0.1)
 # For each usual tone of a foreign syllable, the others from the likeliest down.
 _OTHERS = {"1": "2435", "2": "1435", "3": "4215", "4": "1532", "5": "3412"}
 _OTHER_TONE = 0.25  # the cost of each step down
+# With no tone to tell them apart, short words would pass for too many others.
+_SHORT = {1: 5.0, 2: 2.0, 3: 0.5}  # costs by syllables, tuned with egs/benchmarks/latin_words.py
 
 
 def variants(word: Word) -> list[Variant]:
@@ -38,8 +41,10 @@ def variants(word: Word) -> list[Variant]:
             for old in found
             if old.contours[0] == alone[0]
         ]
-    if any(map(is_free, syllables)):
-        return [free for old in found for free in _freed(old, tuple(map(is_free, syllables)))]
+    if any(free := tuple(map(is_free, syllables))):
+        cost = _SHORT.get(len(free), 0.0) if all(free) and len(word.text) > 1 else 0.0
+        fixed = (replace(old, log_prob=old.log_prob - cost) for old in found)
+        return [pattern for old in fixed for pattern in _freed(old, free)]
     return found
 
 

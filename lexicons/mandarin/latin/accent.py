@@ -7,7 +7,7 @@ consonant gets a weak vowel of its own, or is swallowed: "bug", B AH1 G, is `ba4
 import re
 from collections.abc import Iterator
 
-from lexicons.mandarin.choices import Ways, in_a_row, ranked
+from lexicons.mandarin.choices import Ways, in_a_row, merged, ranked
 from lexicons.mandarin.syllables import LOAN_PHONES, PHONES
 
 
@@ -37,7 +37,7 @@ _ALONE = _table(
     "N:,en NG: P:pu, R:,er S:si, SH:shi,xu T:te, TH:si, TR:chu TS:ci,si V:fu, W: Y: Z:si,zi, ZH:ri"
 )
 _SPELLED = {("AA", "o"): "AO", ("AX", "a"): "AH", ("AX", "i"): "IH"}
-_UNASPIRATED = {"P": "B", "T": "D", "K": "G"}  # after S
+_UNASPIRATED = {"P": "B", "T": "D", "K": "G"}
 _PALATAL = {"z": "j", "c": "q", "s": "x", "zh": "j", "ch": "q", "sh": "x"}
 # How pinyin spells, or comes nearest to, pairs that the syllable table lacks.
 _NEAREST = _table(
@@ -89,7 +89,12 @@ def _choices(phones: list[str]) -> Iterator[Ways]:
         finals = {"N": _BEFORE_N, "M": _BEFORE_N, "NG": _BEFORE_NG, "L": _BEFORE_L}.get(coda, _OPEN)
         # The voice is high up to the stress, and falls on the last vowel.
         tone = "1" if following and (stress != "0" or place == vowels[0]) else "4"
-        yield _syllables(onset, glide, finals[vowel], tone)
+        ways = _syllables(onset, glide, finals[vowel], tone)
+        if onset in _UNASPIRATED and stress == "0" and place != vowels[0]:  # the t of "meeting"
+            ways = merged(
+                (ways, 0), (_syllables(_UNASPIRATED[onset], glide, finals[vowel], tone), _STEP)
+            )
+        yield ways
         is_inside = coda == "NG" or (coda in ("N", "M") and bool(following or after[1:]))
         done = place + 1 + is_inside
     yield from map(_alone, phones[done:])

@@ -17,13 +17,13 @@ from lexicons.mandarin.numbers.numerals import digit_by_digit, quantity, sounds_
 from lexicons.mandarin.pinyin import parse
 from lexicons.mandarin.syllables import SYLLABIC_NASALS, is_erhua
 
-MOST_WAYS = 6
+MOST_WAYS = 8
 LONGEST_WORD = 64
 _LONGEST_ABBREVIATION = 5
 
 _NAMES = (
-    "ei1|ai1,bi4,xi1|sei4,di4,yi4,ai2 fu5,ji4,ei1 chi5|ai2 qu5,ai4,zhei4|jie4,kei4|kai4,"
-    "ai2 le5|ai2 ou5,ai2 mu5,en1,ou1,pi4,kiu4|kou4,a4 er5|a4,ai2 si5,ti4,you1,wei1,"
+    "ei1|ai1,bi4,xi1|sei1|sui1,di4,yi4,ai2 fu5,ji4|zhei4,ei1 chi5|ai2 qu5,ai4,zhei4|jie4,kei4|kai4,"
+    "ai2 le5|ai2 er5|er2,ai2 mu5|en1,en1,ou1,pi4,kiu4|kou4,a4 er5|a4|er4,ai2 si5,ti4,you1,wei1,"
     "da2 bu5 liu5,ai2 ke5 si5|cha1,wai4,zei4|zi4"
 )
 _LETTERS = dict(zip(ascii_uppercase, (one.split("|") for one in _NAMES.split(",")), strict=True))
@@ -43,6 +43,7 @@ _UNDECOMPOSED = str.maketrans(
     | {"Æ": "Ae", "Œ": "Oe", "Ø": "O", "Ł": "L", "Đ": "D", "ð": "th", "þ": "th", "Þ": "Th"}
     | {"α": "Alpha", "β": "Beta", "γ": "Gamma", "δ": "Delta", "μ": "Mu", "π": "Pi", "Ω": "Omega"}
 )
+_OTHER_NAME = 0.4  # the cost of a letter's next name
 _RIVAL = 0.7  # the cost of the less likely kind of reading
 
 
@@ -75,7 +76,7 @@ def ways_to_say(word: str) -> Ways:
         return {}
     plain = letters.encode("ascii", "ignore").decode()
     _, readings = common().get(_key(plain), ("", []))
-    if readings:
+    if readings and not plain.isupper():
         return ranked(readings, _RIVAL)
     parts = _PART.findall(plain)
     ways = in_a_row(map(_part, parts), MOST_WAYS)
@@ -93,15 +94,15 @@ def _part(part: str) -> Ways:
         return ranked(_SIGNS[part], _RIVAL)
     if part.isdigit():
         return _number(part)
-    if readings := common().get(part.lower(), ("", []))[1]:
-        return ranked(readings, _RIVAL)
-    spelled = in_a_row((ranked(_LETTERS[one], 2 * _RIVAL) for one in part.upper()), MOST_WAYS // 2)
-    if len(part) == 1 or not re.search("[aeiouy]", part, re.IGNORECASE):
+    names = (ranked(_LETTERS[one], _OTHER_NAME) for one in part.upper())
+    spelled = in_a_row(names, MOST_WAYS)
+    _, readings = common().get(part.lower(), ("", []))
+    if not readings and (len(part) == 1 or not re.search("[aeiouy]", part, re.IGNORECASE)):
         return spelled
-    whole = _whole(part.lower())
-    if _is_said_whole(part):
-        may_be_spelled = part.isupper() and len(part) <= _LONGEST_ABBREVIATION
-        return merged((whole, 0), (spelled, _RIVAL)) if may_be_spelled else whole
+    if readings or _is_said_whole(part):
+        whole = ranked(readings, _RIVAL) if readings else _whole(part.lower())
+        return merged((whole, 0), (spelled, _RIVAL / 2)) if part.isupper() else whole
+    whole = {way: cost for way, cost in _whole(part.lower()).items() if len(way) > 1}
     return merged((spelled, 0), (whole, _RIVAL)) if len(part) > 2 else spelled
 
 
