@@ -8,7 +8,7 @@ from asr.lm.adaptation import overlay
 from asr.lm.config import LmConfig
 from asr.lm.counting import Text, count_ngrams
 from asr.lm.lexicon import Lexicon
-from asr.lm.mixing import mix, tune_weights
+from asr.lm.mixing import best_weights, mix
 from asr.lm.model import NgramModel
 from asr.lm.ngrams import Ngrams
 from asr.lm.pruning import choose_ngrams
@@ -66,7 +66,7 @@ def estimate_model(
     if len(shares) < len(counts):
         shares = [float(text[0].count.sum()) for text in counts]
         if len(counts) > 1 and (held_out := list(dev)):
-            shares = tune_weights(pruned(shares), held_out)
+            shares = best_weights(pruned(shares), held_out)
             log.info("the texts' weights, in order: %s", ", ".join(f"{x:.3f}" for x in shares))
     shares = [share / sum(shares) for share in shares]
     ngrams = mix(pruned(shares), shares)

@@ -51,7 +51,7 @@ def mix(models: Sequence[Ngrams], weights: Sequence[float]) -> Ngrams:
     return Ngrams(models[0].words, levels)
 
 
-def tune_weights(models: Sequence[Ngrams], sentences: Sequence[Sequence[str]]) -> list[float]:
+def best_weights(models: Sequence[Ngrams], sentences: Sequence[Sequence[str]]) -> list[float]:
     """The weights under which the sentences are likeliest, by expectation-maximisation."""
     numbers = {word: number for number, word in enumerate(models[0].words)}
     words = np.array([n for s in sentences for n in (*(numbers.get(w, UNKNOWN) for w in s), END)])

@@ -29,7 +29,7 @@ from asr.search.native import NativeSearch
 from asr.search.native.beams import Beams
 from egs.benchmarks import harness
 
-SCALES = (1.3, 1.0, 0.8, 0.65, 0.5, 0.4)  # of the default beams; the first is the yardstick
+SCALES = (1.5, 1.0, 0.75, 0.6, 0.5)  # of the default beams; the first is the yardstick
 PEER_BEAMS = ((10, 5, 10.0), (25, 8, 14.0), (75, 12, 18.0), (200, 20, 25.0))  # paths, units, width
 PEER_HOMOPHONES = 6  # all that its tree holds at one node
 

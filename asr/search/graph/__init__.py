@@ -11,12 +11,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from asr.lattice import ARC, NO_WORD, SYLLABLE, Lattice, Weights, ranges
+from asr.lattice import ARC, NO_WORD, SYLLABLE, Lattice, Weights
 from asr.lattice.paths import renumbered
 from asr.lm import RESERVED, UNKNOWN, NgramModel
 from asr.lm.lexicon import Lexicon, starts
 from asr.search.graph.favour import favoured
 from asr.search.graph.forest import Forest
+from asr.search.graph.rarity import unit_rarities
 from asr.search.graph.spellings import Spellings
 from asr.search.graph.word_tree import EntryScores, WordTree, build_word_tree, tree_of
 from asr.units import Units
@@ -27,8 +28,6 @@ from lexicons.words import Entry, Word
 log = logging.getLogger(__name__)
 
 UNLISTED_LOG_PROB = -20.0  # of a lexicon's word that the language model lacks
-_COMMON_LOG_PROB = -13.0  # rarer words add little to the counts of units
-_RAREST = 0.05  # of an even share
 
 
 class Pronunciation(NamedTuple):
@@ -53,13 +52,13 @@ class Graph:
     spellings: Spellings
     lexicons: tuple[Lexicon, ...]
     forest: Forest
-    rarities: NDArray[np.float32]  # of each unit in the model's own words; see `_rarities`
+    rarities: NDArray[np.float32]  # of each unit in the model's own words
 
     @classmethod
     def build(cls, lexicon: Lexicon, lm: NgramModel, units: Units, language: Language) -> "Graph":
         """Words are matched to the language model by their text, so any model will do."""
         tree, spellings = build_word_tree(lexicon, _scores(lexicon, lm), Spellings(units), language)
-        rarities = _rarities(tree, spellings)
+        rarities = unit_rarities(tree, spellings)
         graph = cls(language, lm, spellings, (lexicon,), Forest.of(tree), rarities)
         unread = np.ones(len(lm.words), np.bool_)
         unread[tree.variants["lm_word"]] = unread[: len(RESERVED)] = False
@@ -180,25 +179,6 @@ def _scores(lexicon: Lexicon, lm: NgramModel) -> EntryScores:
     offsets = np.where(words == UNKNOWN, UNLISTED_LOG_PROB - unigrams, np.float32(0))
     shares = np.log(lexicon.tables.weights.clip(1e-30))
     return EntryScores(words, offsets, unigrams, shares, np.zeros_like(shares))
-
-
-def _rarities(tree: WordTree, spellings: Spellings) -> NDArray[np.float32]:
-    """How much rarer each unit is in running text than the average one, as a log. The blank has 0.
-
-    A unit that text hardly has is taken to be `_RAREST`, or it would be heard everywhere.
-    """
-    common = tree.variants.take(np.flatnonzero(tree.variants["prior"] > _COMMON_LOG_PROB))
-    said = tree.syllables["spelling"][ranges(common["offset"], common["length"])]
-    chances = np.exp(common["prior"]).repeat(common["length"])
-    shares = np.full(len(spellings.units.symbols), 1e-30)
-    for units, chance in zip(spellings.sequences, np.bincount(said, chances), strict=False):
-        for unit in units:
-            shares[unit] += chance
-    shares /= shares.sum()
-    rarities = -np.log(shares + _RAREST / len(shares))
-    rarities -= shares @ rarities
-    rarities[0] = 0
-    return np.asarray(rarities, np.float32)
 
 
 def _lm_words(texts: Sequence[str], lm: NgramModel) -> NDArray[np.int32]:

@@ -14,7 +14,7 @@ from asr.search.graph import Graph
 from asr.search.native import NativeSearch
 from asr.search.native.beams import Beams
 
-_WIDE = Beams().scaled(1.3)
+_WIDE = Beams().scaled(1.5)
 _PUSHES = (10.0, 20.0, 35.0, 50.0)  # a greater push could put the word in several places
 
 
@@ -31,9 +31,8 @@ class Explanation:
     seconds: float = 0.0  # where the word fits best
     chosen: str = ""  # the transcript of that stretch
     rival: str = ""  # the best one that has the word
-    gains: Mapping[str, float] = field(
-        default_factory=dict
-    )  # the rival's scores, less the chosen's
+    # The rival's scores, less the chosen's.
+    gains: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def loss(self) -> float:

@@ -1,4 +1,5 @@
 import gzip
+from dataclasses import replace
 
 import pytest
 
@@ -116,3 +117,35 @@ def test_short_words_and_the_rarer_of_two_homophones_are_the_doubtful_ones(write
     )
     doubt = dict(zip(vocabulary.texts.words, vocabulary.doubt, strict=True))
     assert doubt["她"] > doubt["他"] > doubt["猫"] > doubt["我们"] > doubt["天安门"] > 0
+
+
+@pytest.mark.parametrize(
+    ("weights", "dev", "favoured"),
+    [
+        ((1, 9), ["我们去北京"], "上海"),
+        ((None, 9), ["我们去北京"], "北京"),
+        ((None, None), ["他们去上海"], "上海"),
+        ((None, None), [], "北京"),
+    ],
+    ids=["given", "tuned", "tuned to the small text", "by size"],
+)
+def test_sources_are_mixed_by_their_weights(tmp_path, write, weights, dev, favoured):
+    large, small = (
+        write("我们去北京\n他们去北京\n" * 40),
+        write("我们去上海\n他们去上海\n" * 4, "b.txt"),
+    )
+    sources = [Source([large], weights[0]), Source([small], weights[1])]
+    build_language(sources, ZH, tmp_path, LmConfig(rare_words=0), dev=dev)
+    lm = NgramModel.load(tmp_path / "lm")
+    assert max("北京", "上海", key=lambda city: lm.score(["我们", "去", city])) == favoured
+
+
+def test_the_dictionarys_foreign_words_are_kept_though_no_text_has_them(write):
+    class Borrowing(SmallMandarin):
+        def vocabulary(self):
+            yield from super().vocabulary()
+            yield Entry(replace(self.pronounce("WiFi", "wai1 fai1")[0], pos="eng"))
+
+    texts = read_texts([Source([write(GENERAL)])], [], ZH)
+    vocabulary = choose_vocabulary(texts, Borrowing(), LmConfig(words=1, rare_words=1))
+    assert [vocabulary.texts.words[number] for number in vocabulary.foreign] == ["WiFi"]

@@ -7,7 +7,7 @@ import pytest
 from asr.lm import END, RESERVED, START, NgramModel, advance
 from asr.lm.adaptation import overlay
 from asr.lm.counting import as_text, count_ngrams
-from asr.lm.mixing import mix, tune_weights
+from asr.lm.mixing import best_weights, mix
 from asr.lm.packing import pack
 from asr.lm.pruning import choose_ngrams, likeliest
 from asr.lm.smoothing import kneser_ney
@@ -130,5 +130,5 @@ def test_a_mixture_fits_its_size_and_predicts_both_kinds_of_text(size):
 
 def test_tuning_weights_the_text_that_dev_is_like():
     parts = [kneser_ney(WORDS, counts_of(text, 3)) for text in (chain(0, 900), backwards(1, 300))]
-    assert tune_weights(parts, [*chain(2, 100), ["unknown"]])[0] > 0.9
-    assert tune_weights(parts, backwards(2, 100))[1] > 0.9
+    assert best_weights(parts, [*chain(2, 100), ["unknown"]])[0] > 0.9
+    assert best_weights(parts, backwards(2, 100))[1] > 0.9

@@ -115,3 +115,7 @@ def test_rarity_favours_the_unit_that_text_has_less_of():
     for weights, wanted in (Weights(lm=0), "A"), (Weights(lm=0, rarity=1), "B"):
         [lattice] = NativeSearch(graph)([speech("ba1/bi1", doubt=0.3)], weights)
         assert best_path(lattice, weights).texts == [wanted]
+
+
+def test_a_language_model_that_lacks_most_words_makes_no_unit_rare():
+    assert not Graph.build(BASE.lexicons[0], NgramModel.build([["A"]]), TONED, TINY).rarities.any()
