@@ -20,7 +20,8 @@ _BRANCH_WEIGHT = 0.7
 _BRANCH_DOUBT = 0.1
 _RISING_HEARD_HIGH = 0.5  # it often takes a low tone that rises on its own for a high one
 _LONGEST_PHRASE = 40  # syllables that share one height
-_THRESHOLDS = Thresholds(wrong=0.15, right=0.35)  # chosen for under 2% of false alarms
+# For under 2% of false alarms, at any pace.
+_THRESHOLDS = Thresholds(wrong=0.15, right=0.35, slow=0.15, neutral_doubt=0.0)
 _JUMP = 0.2  # in log F0 between two frames, which no voice makes
 
 
