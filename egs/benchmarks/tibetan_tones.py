@@ -75,6 +75,18 @@ class Benchmark:
             share(f"{name}, register", (bool(own) and has_register(own[0]) for own in said))
             print_verdicts(name, [one for own in said for one in own])
 
+    def swapped(self) -> None:
+        """The textbook's two-syllable words, with a lexicon that gives each the other register."""
+        language, jobs, entries = self._recognizer.language, [], []
+        for clip in self._textbook:
+            words = language.read(clip.text).words
+            if [word.se for word in words] == [("se2",)]:
+                tones = "LH" if words[0].syllables[0].expected == "H" else "HH"
+                entries += map(Entry, language.pronounce(words[0].text, tones))
+                jobs.append((clip.audio, clip.text))
+        firsts = (syllables(result)[0] for result in self._recognizer.tones_many(jobs, entries))
+        print_verdicts("the other register asked for, speakers unnamed", list(firsts))
+
     def sentences(self) -> None:
         said = [one for own in map(syllables, self._aligned) if len(own) > 3 for one in own]
         print_verdicts("sentences", said)
@@ -126,7 +138,7 @@ class Benchmark:
 
 
 def main() -> None:
-    parts = ("registers", "sentences", "mismatches", "word_list", "boundaries")
+    parts = ("registers", "swapped", "sentences", "mismatches", "word_list", "boundaries")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--model", default=DEFAULT_MODEL)
