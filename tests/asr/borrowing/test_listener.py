@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,7 @@ from asr.borrowing.listener import ShapeListener
 from asr.result import SpokenSyllable
 from asr.units import TonedUnits, toned_inventory
 from lexicons.language import get_language
+from lexicons.tibetan import Tibetan
 from tone.shapes import Voice, levels_of
 
 BO = get_language("bo")
@@ -56,4 +59,19 @@ def test_a_long_phrase_with_unvoiced_syllables_has_proper_probabilities():
 def test_a_language_with_no_units_is_heard_a_syllable_at_a_time():
     zh = get_language("zh")
     listener, voice = ShapeListener(zh, TonedUnits(toned_inventory(zh))), Voice(np.log(200))
-    assert heard(said("55 35 51", voice, listener), voice, listener) == "124"
+    shapes = " ".join(zh.shapes[tone][0] for tone in "134")
+    assert heard(said(shapes, voice, listener), voice, listener) == "134"
+
+
+def test_a_language_with_no_shapes_keeps_what_the_branch_heard():
+    bare = Tibetan()
+    del bare.unit_shapes, bare.lone_shapes
+    listener, spoken = ShapeListener(bare, TonedUnits(toned_inventory(bare))), said("11 55", MAN)
+    assert listener.in_voice(spoken, listener.voice(spoken)) == spoken
+
+
+def test_toneless_endings_do_not_drag_the_voice_down():
+    words = [*said("55", MAN), *said("11", MAN)] * 5
+    ending = replace(said("- 11", MAN)[1], contour=(60.0,) * 10)
+    longer = [syllable for word in words for syllable in (word, ending)]
+    assert LISTENER.voice(longer) == LISTENER.voice(words)
