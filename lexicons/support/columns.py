@@ -1,16 +1,23 @@
 """Lining up text in columns, where a Chinese character is two cells wide."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cache, lru_cache
 
 
 def padded(cells: Sequence[str], right: bool = False) -> list[str]:
     """One column's cells, all as wide as the widest."""
+    widths = list(map(_width(), cells))
+    widest, pad = max(widths, default=0), str.rjust if right else str.ljust
+    return [
+        pad(cell, widest - width + len(cell)) for cell, width in zip(cells, widths, strict=True)
+    ]
+
+
+@cache
+def _width() -> Callable[[str], int]:
     from rich.cells import cell_len
 
-    widths = list(map(cell_len, cells))
-    widest = max(widths, default=0)
-    gaps = (" " * (widest - width) for width in widths)
-    return [gap + cell if right else cell + gap for cell, gap in zip(cells, gaps, strict=True)]
+    return lru_cache(maxsize=1 << 15)(cell_len)
 
 
 def aligned(rows: Iterable[Sequence[str]], right: Collection[int] = ()) -> list[str]:
