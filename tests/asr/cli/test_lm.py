@@ -15,7 +15,7 @@ def run(*arguments):
 def model(tmp_path):
     folder = tmp_path / "model"
     NgramModel.build([["我们", "去", "北京"], ["他们", "在", "上海"]]).save(folder / "lm")
-    update_info(folder, language="zh", features={}, units={})
+    update_info(folder, language="zh", features={}, units={"kind": "toned", "symbols": []})
     return folder
 
 
@@ -57,3 +57,19 @@ def test_an_output_that_holds_something_else_is_refused(model, text, capsys):
 def test_a_missing_text_is_named(tmp_path, capsys):
     assert run("build", tmp_path / "absent.txt", "-o", tmp_path / "lm") == 1
     assert "absent.txt: No such file" in capsys.readouterr().err
+
+
+def test_tuning_weights_the_file_that_is_like_the_sentences_and_learns_none_of_them(tmp_path, text):
+    (tmp_path / "large.txt").write_text("我们去北京。\n" * 50, encoding="utf-8")
+    (tmp_path / "dev.txt").write_text("我们去上海。银行\n", encoding="utf-8")
+    tuning = "--tune-on", tmp_path / "dev.txt"
+    assert run("build", tmp_path / "large.txt", text, *tuning, "-o", tmp_path / "lm") == 0
+    lm = NgramModel.load(tmp_path / "lm")
+    assert lm.score(["我们", "去", "上海"]) > lm.score(["我们", "去", "北京"])
+    assert "银行" not in lm.words
+
+
+def test_no_command_writes_over_the_model_that_it_reads(model, text, capsys):
+    for command in ["export", "--model", model], ["adapt", text, "--lm", model / "lm"]:
+        assert run(*command, "-o", model / "lm") == 1
+        assert "refusing to overwrite" in capsys.readouterr().err
