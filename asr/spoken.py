@@ -181,12 +181,12 @@ class Listener:
         chances = self._lone.in_voice(self.chances(spoken)[0], spoken[0].contour, voice)
         return [self.hearing(spoken[0], chances)]
 
-    def by_pitch(self, stretch: Stretch, syllable: SpokenSyllable) -> dict[str, float]:
+    def by_pitch(self, stretch: Stretch, spoken: list[SpokenSyllable]) -> list[dict[str, float]]:
         """Each tone's probability from the prosody branch, which can't guess from the word."""
-        seconds = np.array([[syllable.start, syllable.end]]) - stretch.start
+        seconds = np.reshape([(one.start, one.end) for one in spoken], (-1, 2)) - stretch.start
         steps = (seconds / FRAME_SECONDS).round() / STEP_FRAMES
-        [chances] = np.exp(log_softmax(pool(stretch.acoustics.contour_log_probs, steps)))
-        return self._heard((chances @ self._to_labels).tolist())[1]
+        chances = np.exp(log_softmax(pool(stretch.acoustics.contour_log_probs, steps)))
+        return [self._heard(row)[1] for row in (chances @ self._to_labels).tolist()]
 
     def hearing(self, syllable: SpokenSyllable, chances: NDArray[np.floating]) -> SpokenSyllable:
         """The syllable with the tone that these (contours,) probabilities say."""

@@ -100,11 +100,10 @@ class ToneAnalyser:
 
     def speaker(self, name: str, spoken: Sequence[SpokenSyllable]) -> Speaker:
         """The voice that said these syllables, and its range in hertz. The text plays no part."""
-        contours = [syllable.contour for syllable in spoken]
         voice = self._listener.voice(spoken)
         if voice is None:
             return Speaker(name)
-        median = np.median([hertz for contour in contours for hertz in contour if hertz])
+        median = np.median([hertz for one in spoken for hertz in one.contour if hertz])
         low, high = voice.hertz(np.array([1, 5]))
         hertz = min(low, median), median, max(high, median)
         return Speaker(name, voice, PitchRange(*(round(float(value), 1) for value in hertz)))
@@ -125,7 +124,7 @@ class ToneAnalyser:
             by_pitch: Sequence[dict[str, float] | None] = [None] * len(spoken)
             if self._listener.heads:  # so the network was trained on this language
                 spoken = with_other_sounds(spoken, found, stretch, self._aligner, self._base_of)
-                by_pitch = [self._listener.by_pitch(stretch, syllable) for syllable in spoken]
+                by_pitch = self._listener.by_pitch(stretch, spoken)
             rows = map(Found, spoken, found.fits.tolist(), found.confidences.tolist(), by_pitch)
             placed.update(zip(found.found.tolist(), rows, strict=True))
             strays += (stretch.start + found.strays * STEP_FRAMES * FRAME_SECONDS).tolist()

@@ -24,7 +24,7 @@ def with_other_sounds(
 ) -> list[SpokenSyllable]:
     """`spoken`, with `heard_onset` and `heard_rime` where the network is sure of another."""
     checked = list(spoken)
-    for row in np.flatnonzero(found.confidences < _NOT_THE_TEXT):
+    for row in np.flatnonzero(found.confidences < _NOT_THE_TEXT).tolist():
         first, last = found.spikes[row]
         free = aligner.recognise(aligner.toneless(stretch.acoustics.log_probs[first : last + 1]))
         if len(free.found) == 1 and free.confidences[0] > _CLEARLY_ANOTHER:
