@@ -15,9 +15,9 @@ from asr.lattice import Hypothesis, Weights
 from asr.lattice.paths import confidences
 from asr.result import SpokenWord
 
-DOUBTFUL = 0.5  # a stretch's mean confidence, below which most of it is expected to be wrong
+DOUBTFUL = 0.53  # a mean confidence that nine Tibetan clips in ten miss, and few Mandarin ones
 _WORTH_A_WARNING = 0.1  # the share of a recording's syllables that are in doubtful stretches
-_NEARBY = 50  # steps on each side of a word: two seconds
+_NEARBY = 100  # steps on each side of a word: four seconds
 
 
 def word_confidences(

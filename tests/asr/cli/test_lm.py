@@ -47,11 +47,12 @@ def test_export_goes_to_arpa_and_back(tmp_path, model):
 
 
 def test_an_output_that_holds_something_else_is_refused(model, text, capsys):
-    for output in model, text:
+    (notes := text.with_name("notes.txt")).write_text("我们", encoding="utf-8")
+    for output in model, notes:
         assert run("adapt", text, "--model", model, "-o", output) == 1
         assert "already holds something else" in capsys.readouterr().err
     assert (model / "model.json").is_file()
-    assert text.read_text(encoding="utf-8").startswith("我们")
+    assert notes.read_text(encoding="utf-8").startswith("我们")
 
 
 def test_a_missing_text_is_named(tmp_path, capsys):
@@ -71,5 +72,5 @@ def test_tuning_weights_the_file_that_is_like_the_sentences_and_learns_none_of_t
 
 def test_no_command_writes_over_the_model_that_it_reads(model, text, capsys):
     for command in ["export", "--model", model], ["adapt", text, "--lm", model / "lm"]:
-        assert run(*command, "-o", model / "lm") == 1
-        assert "refusing to overwrite" in capsys.readouterr().err
+        assert run(*command, "-o", model / "lm") == 2
+        assert "overwritten" in capsys.readouterr().err

@@ -23,7 +23,7 @@ def sure(log_probs, weights=WARY):
 
 
 def test_a_word_with_no_rival_is_doubted_only_where_the_network_hesitates():
-    clear, muddled = sure(np.vstack([CLEAR, *[speech("")] * 60, MUDDLED]))
+    clear, muddled = sure(np.vstack([CLEAR, *[speech("")] * 120, MUDDLED]))
     assert clear > 0.95 and muddled < 0.5
 
 
