@@ -31,7 +31,7 @@ from asr.search import Search
 JOINT_WEIGHTS = Weights(
     lm=1.4, lexicon=1.0, tone=0.5, word=-3.0, syllable=10.0, rarity=0.8, decoder=5.0, sharpness=0.2
 )
-BEAM = 8.0  # a rival is dropped as soon as it must lose to the guess by more than this
+BEAM = 8.0  # the decoder stops reading a rival that must lose to the guess by more than this
 PATHS = 0.7  # taken from each search, for each syllable
 
 
@@ -103,7 +103,7 @@ class _Contest:
         floor = reading.score(weights) - BEAM
         least = [(floor - rival.score(weights)) / max(weights.decoder, 1e-6) for rival in rivals]
         found = gains(self._hearing, tokens, texts, least)
-        return weave(reading, [(rivals[place], gain) for place, gain in found.items()])
+        return weave(reading, list(zip(rivals, found, strict=True)))
 
     def _best_drafts(self, lattice: Lattice) -> list[Draft]:
         """A search's best texts. The reader learns how their words are written."""

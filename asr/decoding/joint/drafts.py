@@ -3,14 +3,15 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 from lexicons.language import Language
-from lexicons.writing import writing_of
+from lexicons.writing import Style, writing_of
 
 # A word in Latin letters, then the marks and spaces that part words.
-_PARTS = re.compile(r"([A-Za-z]+(?:['’][A-Za-z]+)*)|([\s,.?!:;，。？！：；、…]+)")
+_PARTS = re.compile(r"([A-Za-z][A-Za-z0-9]*(?:['’][A-Za-z]+)*)|([\s,.?!:;，。？！：；、…]+)")
 _NEAR = 2  # edits with no more tokens than this between them are also tried as one
 
 
@@ -70,21 +71,26 @@ def written(draft: Draft, language: Language) -> str:
 
 
 def writer_like(text: str, language: Language) -> Callable[[Draft], str]:
-    """Writes drafts in the script of `text`. The decoder chooses one by the speaker's accent."""
+    """Writes drafts in the styles that `text` has, such as digits or another script.
 
-    def plain(draft: Draft) -> str:
-        return written(draft, language)
+    The decoder chooses its styles, and scores text in any other as unlikely.
+    """
 
-    if (style := writing_of(language).styles.get("traditional")) is None:
-        return plain
+    def write(draft: Draft, styles: Iterable[Style]) -> str:
+        words = [written(draft, language)]
+        for style in styles:
+            words = style(words)
+        return words[0]
 
-    def traditional(draft: Draft) -> str:
-        return style([plain(draft)])[0]
+    def strange(styles: Iterable[Style]) -> int:
+        return len(set(write(own, styles)) - set(text))
 
     own = read_draft(text, language)
-    if set(plain(own)) <= set(text):
-        return plain
-    return min(plain, traditional, key=lambda write: len(set(write(own)) - set(text)))
+    chosen: list[Style] = []
+    for style in writing_of(language).styles.values():
+        if (count := strange(chosen)) and strange([*chosen, style]) < count:
+            chosen.append(style)
+    return partial(write, styles=chosen)
 
 
 def keys(draft: Draft) -> tuple[str, ...]:

@@ -12,7 +12,8 @@ AHEAD = 3  # tokens of the first pass that are checked along with each new one
 CONTEXT = 2  # tokens after a change that are scored too. Later ones hardly notice it
 DOUBT = 4.0  # a token this close to the best, as a log, is a second thought
 SOFT = 10.0  # losses to the guess count less and less beyond this
-_THOUGHTS = 4
+_USUAL_TOKEN = -2.5  # the log-probability of a rival's token
+_THOUGHTS = 4  # at each token
 
 
 def guess(decoder: Decoder, hearing: Hearing, hint: Tokens) -> Tokens:
@@ -50,31 +51,29 @@ def second_thoughts(decoder: Decoder, hearing: Hearing, tokens: Tokens) -> Itera
 
 def gains(
     hearing: Hearing, base: Tokens, rivals: Sequence[Tokens], least: Sequence[float]
-) -> dict[int, float]:
-    """How much likelier each rival is than `base`, as a log, by its place in `rivals`.
+) -> list[float]:
+    """How much likelier each rival is than `base`, as a log.
 
-    Each token can only lower a rival's score. So all the rivals are read a few tokens at a time,
-    and one that falls below its `least` is dropped.
+    Each token can only lower a rival's score. So all the rivals are read a few tokens at a time.
+    Once one falls below its `least` it can't win, and an estimate does for the rest of it.
     """
-    spans, found = {}, {}
+    unread, totals = {}, []
     for place, rival in enumerate(rivals):
         start = min(len(commonprefix([base, rival])), len(rival) - 1)
         same_ending = len(commonprefix([base[start:][::-1], rival[start:][::-1]]))
         unscored = max(0, same_ending - CONTEXT)
-        spans[place] = range(start, len(rival) - unscored)
-        found[place] = -hearing.log_prob(base, range(start, len(base) - unscored))
+        unread[place] = range(start, len(rival) - unscored)
+        totals.append(-hearing.log_prob(base, range(start, len(base) - unscored)))
     size = 1  # the first changed token follows a part of `base`, which has been read
-    while spans:
-        hearing.read(rivals[place][: span[:size][-1]] for place, span in spans.items())
-        for place, span in list(spans.items()):
-            found[place] += hearing.log_prob(rivals[place], span[:size])
-            spans[place] = span[size:]
-            if _softened(found[place]) < least[place]:
-                del found[place]
-            if place not in found or not spans[place]:
-                del spans[place]
+    while unread:
+        hearing.read(rivals[place][: span[:size][-1]] for place, span in unread.items())
+        for place, span in list(unread.items()):
+            totals[place] += hearing.log_prob(rivals[place], span[:size])
+            unread[place] = span[size:]
+            if not unread[place] or _softened(totals[place]) < least[place]:
+                totals[place] += _USUAL_TOKEN * len(unread.pop(place))
         size += 1
-    return {place: _softened(gain) for place, gain in found.items()}
+    return list(map(_softened, totals))
 
 
 def _softened(gain: float) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from asr.audio import read_audio
-from asr.decoding.joint.drafts import differences, keys, read_draft, with_edits, written
+from asr.decoding.joint.drafts import differences, keys, read_draft, with_edits, writer_like
 from asr.decoding.joint.opinion import gains, guess
 from asr.decoding.transcriber import DecodeOptions
 from asr.pretrained.decoder import Hearing
@@ -96,6 +96,7 @@ def test_the_decoder_chooses_between_homophones_and_each_word_keeps_its_sounds(d
     assert all(a.start < a.end <= b.start for a, b in pairwise(syllables))
     assert (syllables[0].citation, syllables[0].expected, syllables[0].heard) == ("3", "2", "2")
     assert [other.text for other in others[:2]] == [text, SAID]
+    assert len(others) == 3
     sure = {word.text: word.confidence for word in words}
     assert 0 < sure["雨"] < sure["欢迎"] <= 1
 
@@ -158,23 +159,24 @@ def test_a_good_hint_saves_runs_and_no_hint_changes_the_guess():
     assert runs[0] == 3 < runs[1] < runs[2] == len(SAID) + 1
 
 
-def test_a_rival_is_scored_around_its_change_or_dropped():
+def test_a_rival_is_read_only_around_its_change_and_only_while_it_could_win():
     decoder = Scripted(SAID)
     hearing, base = decoder.listen(None), decoder.tokens(SAID)
     hearing.read([base[:-1]])
-    rivals = [
-        decoder.tokens(text) for text in ("你号欢迎使用语音识别", "你好", "甲乙丙丁使用语音识别")
-    ]
-    assert gains(hearing, base, rivals, [-10, -10, -10]) == pytest.approx(
-        {0: -6.4, 1: -5.9}, abs=0.1
-    )
+    close, far = map(decoder.tokens, ["你号欢迎使用语音识别", "甲乙丙丁戊己语音识别"])
+    found = gains(hearing, base, [close, far], [-10, -10])
+    assert found[1] < -10 < found[0] < -5
+    assert hearing.has_read(close[:3]) and not hearing.has_read(close[:4])
+    assert hearing.has_read(far[:2]) and not hearing.has_read(far[:3])
 
 
-def test_drafts_are_in_spoken_form_and_keep_the_decoders_marks():
+def test_drafts_are_in_spoken_form_and_can_be_written_as_the_decoder_writes():
     mandarin = get_language("zh")
-    draft = read_draft("我們有2個iPhone, don't go。", mandarin)
-    assert keys(draft) == (*"我们有两个", "iphone", "don't", "go")
-    assert written(draft, mandarin) == "我们有两个iPhone, don't go。"
+    heard = "我們有35個MP3, don't go。"
+    draft = read_draft(heard, mandarin)
+    assert keys(draft) == (*"我们有三十五个", "mp3", "don't", "go")
+    assert writer_like(heard, mandarin)(draft) == heard
+    assert writer_like("我们", mandarin)(draft) == "我们有三十五个MP3, don't go。"
 
 
 def test_the_differences_between_two_drafts_turn_one_into_the_other():
