@@ -29,11 +29,10 @@ class Decoder:
             self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._tokenizer.encode_special_tokens = True  # "<|zh|>" in a lexicon is only text
         names = "endoftext", "startoftranscript", language, "transcribe", "notimestamps"
-        special = [self._tokenizer.token_to_id(f"<|{name}|>") for name in names]
-        if None in special:
-            raise ModelError(
-                f'the decoder of {config.name} doesn\'t know the language "{language}"'
-            )
+        found = (self._tokenizer.token_to_id(f"<|{name}|>") for name in names)
+        special = [number for number in found if number is not None]
+        if len(special) < len(names):
+            raise ModelError(f'the decoder of {config.name} lacks the language "{language}"')
         self.end: int = special[0]  # all the tokens of text come before it
         self.opening: Tokens = tuple(special[1:])
         self.bridge = open_session(folder / BRIDGE, 1)

@@ -32,17 +32,17 @@ class Edit(NamedTuple):
 
     def applied(self, draft: Draft) -> Draft:
         """The marks stay where they were, as far as they can."""
-        before, old, after = draft[: self.start], draft[self.start : self.stop], draft[self.stop :]
-        new = [Token(token.text) for token in self.tokens]
-        if len(new) == len(old):
-            new = [Token(one.text, other.marks) for one, other in zip(new, old, strict=True)]
-        elif old and old[-1].marks and (new or before):
-            *before, last = *before, *new
-            new = [Token(last.text, old[-1].marks)]
-        elif before and not old and not after:
-            *before, last = before
-            new = [Token(last.text), *new[:-1], Token(new[-1].text, last.marks)]
-        return (*before, *new, *after)
+        old, after = draft[self.start : self.stop], draft[self.stop :]
+        head = [*draft[: self.start], *(Token(token.text) for token in self.tokens)]
+        if len(self.tokens) == len(old):
+            for place, token in enumerate(old, self.start):
+                head[place] = head[place]._replace(marks=token.marks)
+        elif head and old and old[-1].marks:
+            head[-1] = head[-1]._replace(marks=old[-1].marks)
+        elif self.start == len(draft) > 0:  # the last mark moves to the new end
+            head[self.start - 1] = Token(draft[-1].text)
+            head[-1] = head[-1]._replace(marks=draft[-1].marks)
+        return (*head, *after)
 
 
 def read_draft(text: str, language: Language) -> Draft:

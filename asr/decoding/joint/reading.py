@@ -1,6 +1,5 @@
 """Scoring any text as the search would: its words, their readings, and where they were spoken."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -8,16 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from asr.alignment.viterbi import CtcGraph, best_arcs
 from asr.decoding.joint.drafts import Draft, keys, read_draft
+from asr.decoding.joint.timing import Timer
 from asr.decoding.joint.vocabulary import Saying, Vocabulary
 from asr.lattice import Weights
 from asr.lm import END, advance
 
 _LONGEST_WORD = 8  # tokens; the first pass may have found longer ones, which are then known too
-# No unit scores further than this below a step's best. A network is at times sure and wrong.
-WORST_UNIT = 20.0
-FOREIGN_UNIT = 2.5  # the same in a foreign word, which our units can only imitate
+_MARK_GAIN = 2.0  # how much likelier a sentence is to end where the decoder wrote a mark
 
 
 class Said(NamedTuple):
@@ -43,6 +40,15 @@ def _own_score(saying: Saying, weights: Weights) -> float:
     return length + weights.lexicon * saying.lexicon + weights.boost * saying.boost
 
 
+class _Way(NamedTuple):
+    """The last word of a way to cut the start of a text."""
+
+    score: float
+    before: "_Way | None"
+    sayings: list[Saying]
+    lm: float
+
+
 class Reader:
     """For one stretch. `weights` choose between ways to cut a text into words and to say them."""
 
@@ -51,11 +57,7 @@ class Reader:
     ) -> None:
         self._vocabulary, self._weights = vocabulary, weights
         self._language = vocabulary.graph.language
-        self._units = log_probs.shape[1]
-        # The second half of the columns is for foreign words, which still need something spoken.
-        strict = np.maximum(log_probs, log_probs.max(axis=1, keepdims=True) - WORST_UNIT)
-        loose = np.maximum(strict, strict[:, 1:].max(axis=1, keepdims=True) - FOREIGN_UNIT)
-        self._scores = np.hstack([strict, loose])
+        self._timer = Timer(log_probs, weights.lexicon)
         self._spellings: dict[tuple[str, ...], str] = {}
         self._longest = _LONGEST_WORD
         self._sayings = cache(self._look_up)
@@ -64,7 +66,7 @@ class Reader:
         self._advance = cache(lambda state, word: advance(arrays, state, word))
 
     def know(self, text: str) -> None:
-        """Find this word by its sound too: a lexicon may write 五g as 5G. Call before `read`."""
+        """Find this word by its sound too: a lexicon may write 五g as 5G."""
         spoken = keys(read_draft(text, self._language))
         if self._language.join(spoken) != text or len(spoken) > _LONGEST_WORD:
             self._spellings.setdefault(spoken, text)
@@ -75,8 +77,13 @@ class Reader:
 
     def read(self, draft: Draft) -> Reading | None:
         """None if a token has no reading, or there are more units than steps."""
-        words = self._cut(draft)
-        return None if words is None else self._aligned(*words)
+        if (cut := self._cut(draft)) is None:
+            return None
+        words, (*lm, ending) = cut
+        if (timed := self._timer(words)) is None:
+            return None
+        said = [Said(*word, score) for word, score in zip(timed, lm, strict=True)]
+        return Reading([*said, Said(None, (), 0.0 if said else self._timer.silence, ending)])
 
     def _look_up(self, tokens: tuple[str, ...]) -> list[Saying]:
         text = self._spellings.get(tuple(map(str.lower, tokens))) or self._language.join(tokens)
@@ -119,62 +126,3 @@ class Reader:
             log_probs.append(way.lm)
             way = way.before
         return words[::-1], log_probs[::-1]
-
-    def _aligned(self, words: Sequence[list[Saying]], lm: Sequence[float]) -> Reading | None:
-        """Node n lies before word n, and each saying is a chain of arcs from there to n + 1."""
-        arcs: list[tuple[int, int, int, float]] = []
-        owners: list[tuple[int, Saying, int]] = []  # of each arc: word, saying and syllable
-        waits = [0] * (len(words) + 1)
-        for place, sayings in enumerate(words):
-            for saying in sayings:
-                shift = self._units * saying.word.text.isascii()
-                node, toll = place, -self._weights.lexicon * saying.lexicon
-                left = sum(map(len, saying.units))
-                for syllable, units in enumerate(saying.units):
-                    for unit in units:
-                        left -= 1
-                        target = len(waits) if left else place + 1
-                        waits += [shift] * bool(left)
-                        arcs.append((node, target, unit + shift, toll))
-                        owners.append((place, saying, syllable))
-                        node, toll = target, 0.0
-        steps = len(self._scores)
-        if sum(min(sum(map(len, one.units)) for one in sayings) for sayings in words) > steps:
-            return None
-        if not words:
-            return Reading([Said(None, (), float(self._scores[:, 0].sum()), lm[0])])
-        table = np.array(arcs)
-        source, target, emits = table[:, :3].T.astype(np.int32, order="C")
-        columns, last = np.array(waits, np.int32), np.array([len(words)], np.int32)
-        graph = CtcGraph(source, target, emits, table[:, 3].copy(), columns, last)
-        path = best_arcs(self._scores, graph)
-
-        spoken = np.flatnonzero(path >= 0)
-        # A blank is scored by the node that the last arc before it led to.
-        latest = np.maximum.accumulate(np.where(path >= 0, np.arange(steps), 0))
-        waited = np.where(path[latest] >= 0, columns[target[path[latest]]], 0)
-        scores = self._scores[np.arange(steps), np.where(path >= 0, emits[path], waited)]
-        chosen: dict[int, Saying] = {}
-        spikes: list[dict[int, tuple[int, int]]] = [{} for _ in words]
-        for step, arc in zip(spoken.tolist(), path[spoken].tolist(), strict=True):
-            place, chosen[place], syllable = owners[arc]
-            spikes[place][syllable] = spikes[place].get(syllable, (step,))[0], step
-        firsts = [0, *(word[0][0] for word in spikes[1:])]
-        acoustic = np.add.reduceat(scores, firsts, dtype=np.float64).tolist()
-        said = [
-            Said(chosen[place], tuple(spikes[place].values()), acoustic[place], lm[place])
-            for place in range(len(words))
-        ]
-        return Reading([*said, Said(None, (), 0.0, lm[-1])])
-
-
-_MARK_GAIN = 2.0
-
-
-class _Way(NamedTuple):
-    """The last word of a way to cut the start of a text."""
-
-    score: float
-    before: "_Way | None"
-    sayings: list[Saying]
-    lm: float

@@ -57,7 +57,7 @@ class Vocabulary:
         return Saying(graph.word(number), units, syllables, *scores)
 
     def guessed(self, text: str) -> list[Saying]:
-        """A word that no lexicon has, as the language would read it. None if it can't."""
+        """A word that no lexicon has, as the language would read it. Empty if it can't."""
         try:
             words = self.graph.language.pronounce(text)
         except ReadingError:

@@ -7,6 +7,7 @@ A rival is a branch that gains or loses just what the whole rival does. So the b
 every good change that overlaps no better one, though no rival had them all.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
@@ -67,7 +68,20 @@ def _branch(base: Sequence[Said], rival: Sequence[Said]) -> tuple[int, int, list
     most = min(len(base), len(rival)) - 1
     start = min(most, _shared(base, rival))
     after = min(most - start, _shared(base[::-1], rival[::-1]))
+    # Two branches that meet must not overlap in time. So one that passes the middle of the gap
+    # beside it takes in the word beyond.
+    steps = [step for word in rival[start : len(rival) - after] for x in word.spikes for step in x]
+    if steps and start and steps[0] <= _middle(base, start):
+        start -= 1
+    if steps and after and steps[-1] > _middle(base, len(base) - after):
+        after -= 1
     return start, len(base) - after, list(rival[start : len(rival) - after])
+
+
+def _middle(words: Sequence[Said], place: int) -> float:
+    """The step halfway between a word and the one before it."""
+    before, after = words[place - 1].spikes, words[place].spikes
+    return (before[-1][1] + after[0][0]) // 2 if after else math.inf
 
 
 def _shared(some: Sequence[Said], others: Sequence[Said]) -> int:

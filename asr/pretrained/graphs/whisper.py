@@ -110,7 +110,8 @@ def _write_bridge(
     *_, x = x, *_layers(attention, x, range(done, settings["encoder_layers"]), padding.extend)
     x = graph.norm(x, "layer_norm")
     graph.weights = decoder  # the rest of this graph is the decoder's
-    attention, outputs = _attention(graph, settings, "decoder"), {}
+    attention = _attention(graph, settings, "decoder")
+    outputs: dict[str, Value] = {}
     for number in range(settings["decoder_layers"]):
         keys, values = attention.project(x, f"layers.{number}.encoder_attn", "kv")
         memory = padding.extend(attention, keys, values)

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from asr.audio import read_audio
 from asr.decoding.joint.drafts import differences, keys, read_draft, with_edits, writer_like
 from asr.decoding.joint.opinion import gains, guess
 from asr.decoding.transcriber import DecodeOptions
+from asr.lattice.paths import nbest
 from asr.pretrained.decoder import Hearing
 from asr.recognizer import Recognizer
 from lexicons.language import get_language
@@ -79,17 +81,17 @@ def with_hidden(stretch):
 
 @pytest.fixture(scope="module")
 def decode(recognizer, hello):
-    def run(script, stretch=hello, nbest=0, **lexicon):
+    def run(script, stretch=hello, count=0, **lexicon):
         joint = replace(recognizer, _decoder=lambda: Scripted(script))
         twin = joint.with_lexicon(lexicon.pop("lexicon", None), **lexicon)
-        words, others = twin.transcriber(stretch, DecodeOptions(nbest))
+        words, others = twin.transcriber(stretch, DecodeOptions(count))
         return twin.language.join([word.text for word in words]), words, others
 
     return run
 
 
 def test_the_decoder_chooses_between_homophones_and_each_word_keeps_its_sounds(decode):
-    text, words, others = decode("你好，欢迎使用雨音识别。", nbest=3)
+    text, words, others = decode("你好，欢迎使用雨音识别。", count=3)
     assert text == "你好欢迎使用雨音识别"
     syllables = [syllable for word in words for syllable in word.syllables]
     assert " ".join(one.base for one in syllables) == "ni hao huan ying shi yong yu yin shi bie"
@@ -116,6 +118,15 @@ def test_the_decoder_chooses_between_homophones_and_each_word_keeps_its_sounds(d
 )
 def test_the_network_vetoes_the_decoders_habits(script, decode):
     assert decode(script)[0] == SAID
+
+
+def test_every_path_of_the_lattice_runs_forward_in_time(recognizer, hello):
+    rng = random.Random(0)
+    for _ in range(6):
+        script = "".join(rng.choice([one, one, "", one + "的", "啊"]) for one in SAID)
+        transcriber = replace(recognizer, _decoder=partial(Scripted, script)).transcriber
+        for path in nbest(transcriber.best(hello).lattice, transcriber.ranking, 100):
+            assert (path.syllables["last"][:-1] < path.syllables["first"][1:]).all()
 
 
 def test_the_decoder_is_not_asked_about_a_stretch_with_no_speech(recognizer, decode):

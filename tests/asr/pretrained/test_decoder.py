@@ -49,7 +49,7 @@ def test_a_clip_alone_is_heard_as_transformers_hears_it_padded_to_30_seconds(whi
         ours = hearing.after(tokens)
         np.testing.assert_allclose(ours, theirs[: len(ours)].numpy(force=True), atol=0.2)
 
-    with pytest.raises(ModelError, match='doesn\'t know the language "xx"'):
+    with pytest.raises(ModelError, match='lacks the language "xx"'):
         Decoder(whisper, "xx")
 
 
