@@ -24,6 +24,9 @@ class Word:
     se: tuple[str, ...] = ()  # Tibetan SE structure
     pause: bool = False  # a pause or punctuation follows, which blocks sandhi
 
+    def __hash__(self) -> int:
+        return hash(self.text)  # readers cache by word, and hashing each syllable is slow
+
 
 @dataclass(frozen=True, slots=True)
 class Reading:

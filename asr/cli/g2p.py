@@ -3,8 +3,9 @@
 import json
 import logging
 from collections.abc import Iterator, Sequence
-from functools import cache
-from typing import Annotated, Any, Literal
+from functools import cache, lru_cache
+from itertools import chain
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -17,6 +18,8 @@ from lexicons.writing import writing_of
 
 logger = logging.getLogger(__name__)
 
+_json = json.JSONEncoder(ensure_ascii=False).encode
+_CACHED_WORDS = 1 << 14
 _HEADER = ("word", "text", "syllable", "citation", "expected", "phones", "pos", "se")
 _SYLLABLE_FIELDS = ("text", "base", "citation", "expected", "phones", "contour", "role", "also")
 _FORMATS = "pinyin has tone marks, lines has a line for each sentence, and JSON one for each line."
@@ -57,14 +60,15 @@ def g2p(
         for warning in warnings:
             logger.warning("%s%s", label, warning)
         if format == "json":
-            fields = {"text": line, "words": list(map(_word, reading.words)), "warnings": warnings}
-            print(json.dumps(fields, ensure_ascii=False), flush=True)
+            words = ", ".join(map(_word, reading.words))
+            fields = f'"text": {_json(line)}, "words": [{words}], "warnings": {_json(warnings)}'
+            print(f"{{{fields}}}", flush=True)
         elif format == "pinyin":
             print(romanised_text(line, reading, language), flush=True)
         elif format == "lines":
-            for words in _sentences(reading.words):
-                written = language.join([word.text for word in words])
-                print(written, writing_of(language).outline(words), sep="\t", flush=True)
+            for sentence in _sentences(reading.words):
+                written = language.join([word.text for word in sentence])
+                print(written, writing_of(language).outline(sentence), sep="\t", flush=True)
         elif reading.words:
             print("\n" * bool(number) + _table(reading), flush=True)
 
@@ -85,7 +89,9 @@ def _warnings(reading: Reading) -> list[str]:
     return [f"no reading for {count} word{'s' * (count > 1)}: {names}"]
 
 
-def _word(word: Word) -> dict[str, Any]:
+@lru_cache(maxsize=_CACHED_WORDS)
+def _word(word: Word) -> str:
+    """As JSON."""
     fields = {
         "text": word.text,
         "syllables": [
@@ -96,19 +102,21 @@ def _word(word: Word) -> dict[str, Any]:
         "class": "function" if word.function else "content",
         "pause": word.pause,
     }
-    return fields | {"se": list(word.se)} if word.se else fields
+    return _json(fields | {"se": list(word.se)} if word.se else fields)
 
 
 def _table(reading: Reading) -> str:
     """A row for each syllable. What belongs to a word stands in its first row."""
-    rows: list[tuple[str, ...]] = [_HEADER]
-    for word in reading.words:
-        cells = [
-            (one.text, one.base, one.citation, one.expected, " ".join(one.phones))
-            for one in word.syllables
-        ]
-        first, *rest = cells or [("", "?", "", "", "")]
-        rows.append((word.text, *first, word.pos, "+".join(word.se)))
-        rows += [("", *syllable, "", "") for syllable in rest]
+    rows = [_HEADER, *chain.from_iterable(map(_rows, reading.words))]
     columns = [column for column in zip(*rows, strict=True) if any(column[1:])]
     return "\n".join(aligned(zip(*columns, strict=True)))
+
+
+@lru_cache(maxsize=_CACHED_WORDS)
+def _rows(word: Word) -> list[tuple[str, ...]]:
+    cells = [
+        (one.text, one.base, one.citation, one.expected, " ".join(one.phones))
+        for one in word.syllables
+    ]
+    first, *rest = cells or [("", "?", "", "", "")]
+    return [(word.text, *first, word.pos, "+".join(word.se)), *(("", *one, "", "") for one in rest)]

@@ -57,12 +57,12 @@ class Costs(dict[str, dict[str, float]]):
         totals = [0.0] * (size + 1)  # the least cost from each place to the end
         firsts = list(run)
         for start in range(size - 1, -1, -1):
-            costs = self[run[start]]
-            best = costs[run[start]] + totals[start + 1]
+            first = run[start]
+            costs = self[first]
+            best = costs[first] + totals[start + 1]
             end = start + 2
             while end <= size and (word := run[start:end]) in costs:
-                total = costs[word] + totals[end]
-                if total < best:
+                if (total := costs[word] + totals[end]) < best:
                     best, firsts[start] = total, word
                 end += 1
             totals[start] = best
@@ -83,8 +83,12 @@ class Dictionary:
         return Costs(self._blocks, extra)
 
     def _get(self, word: str) -> Record | None:
-        _, found, rest = f"\n{self._blocks.get(word[0], '')}".partition(f"\n{word}\t")
-        return _record(found[1:] + rest.partition("\n")[0]) if found else None
+        block = self._blocks.get(word[0], "")
+        start = block.find(f"\n{word}\t") + 1
+        if not start and not block.startswith(f"{word}\t"):
+            return None
+        end = block.find("\n", start)
+        return _record(block[start : end if end > 0 else None])
 
     @cached_property
     def characters(self) -> frozenset[str]:
@@ -111,8 +115,10 @@ class Dictionary:
 
 def _record(line: str) -> Record:
     word, cost, pos, origins, listed = line.split("\t")
+    if "|" not in listed:
+        return Record(word, float(cost), pos, {listed: 1.0}, origins)
     readings = (reading.partition(":") for reading in listed.split("|"))
-    shares = {sounds: float(share or 1) for sounds, _, share in readings}
+    shares = {sounds: float(share) for sounds, _, share in readings}
     return Record(word, float(cost), pos, shares, origins)
 
 

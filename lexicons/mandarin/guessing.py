@@ -16,6 +16,7 @@ from lexicons.mandarin.entries import (
 )
 from lexicons.mandarin.reader import Reader
 from lexicons.mandarin.text import LETTERS
+from lexicons.mandarin.variants import SHORT_COSTS
 from lexicons.words import Entry, Syllable, Word
 
 
@@ -26,10 +27,15 @@ def dictionary_entries(records: Iterable[Record]) -> Iterator[Entry]:
 
 
 def latin_entries() -> Iterator[Entry]:
+    """A word's ways sound much alike, so they don't split its probability between them.
+
+    The language model keeps these words in their place, so their weights undo `SHORT_COSTS`.
+    """
     for text in [*(text for text, _ in latin.common().values()), *latin.LETTER_NAMES]:
         ways = latin.ways_to_say(text)
-        total = sum(exp(-cost) for cost in ways.values())
-        yield from (Entry(latin_word(text, way), exp(-cost) / total) for way, cost in ways.items())
+        for way, cost in ways.items():
+            lift = SHORT_COSTS.get(len(way), 0.0) if len(way) > 1 and len(text) > 1 else 0.0
+            yield Entry(latin_word(text, way), exp(lift + min(ways.values()) - cost))
 
 
 def guess(text: str) -> list[Word]:

@@ -28,19 +28,26 @@ class Model:
         self._weights = cache(self._parse)
         self.answers = cache(self._answers)
 
-    def _parse(self, character: str) -> Mapping[tuple[str, str], float]:
-        rows = (line.split("\t") for line in self._blocks.get(character, "").splitlines())
-        return {(feature, option): float(weight) for feature, option, weight in rows}
+    def _parse(self, character: str) -> Mapping[str, list[tuple[str, float]]]:
+        """For each feature, the answers that it weighs."""
+        weights: dict[str, list[tuple[str, float]]] = {}
+        for line in self._blocks.get(character, "").splitlines():
+            feature, option, weight = line.split("\t")
+            weights.setdefault(feature, []).append((option, float(weight)))
+        return weights
 
     def _answers(self, character: str) -> tuple[str, ...]:
-        return tuple(sorted({option for _, option in self._weights(character)}))
+        rows = self._weights(character).values()
+        return tuple(sorted({option for row in rows for option, _ in row}))
 
     def answer(self, question: Question) -> str:
         own, shared = self._weights(question.character), self._weights(SHARED)
-        scores = {
-            option: sum([own.get((feature, option), 0.0) for feature in question.context])
-            for option in question.options
-        }
+        scores = dict.fromkeys(question.options, 0.0)
+        for feature in question.context:
+            for option, weight in own.get(feature, ()):
+                if option in scores:
+                    scores[option] += weight
         for feature, option in question.votes:
-            scores[option] += shared.get((feature, SHARED), 0.0)
+            for _, weight in shared.get(feature, ()):
+                scores[option] += weight
         return max(scores, key=scores.__getitem__)

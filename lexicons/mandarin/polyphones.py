@@ -46,6 +46,13 @@ def choose(sentence: Sequence[Record], index: int, model: Model | None = None) -
     return list(map(sound_of, spoken_alone(spell_out(record.word, changed))))
 
 
+def is_certain(record: Record) -> bool:
+    """Whether `choose` gives the word its first reading in every context."""
+    if len(record.word) == 1:
+        return len(record.readings) == 1
+    return not record.origins and _collocations().characters.isdisjoint(record.word)
+
+
 def settled(sentence: Sequence[Record], index: int) -> dict[int, str]:
     """The sounds that a collocation or a rule gives a word's syllables, by their places."""
     word, _, pos, readings, _ = sentence[index]
@@ -148,7 +155,12 @@ def _overlaps(text: str, at: int, word: str) -> Iterator[tuple[str, str]]:
         (at - 1, at + 2),
         (at, at + 3),
     ):
-        if text[start:end] != word and (record := bundled().get(text[start:end])):
+        other = text[start:end]
+        if (
+            other != word
+            and other in bundled().costs[other[0]]
+            and (record := bundled().get(other))
+        ):
             sounds = next(iter(record.readings)).split()
             origin = record.origins[at - start : at - start + 1] or SURE
             if len(sounds) == end - start:

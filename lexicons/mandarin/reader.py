@@ -12,7 +12,7 @@ from lexicons.mandarin.dictionary import Record, bundled
 from lexicons.mandarin.entries import dictionary_word
 from lexicons.mandarin.homophones import with_yi_and_bu
 from lexicons.mandarin.letters import words_in_letters
-from lexicons.mandarin.names import may_start_a_name, with_names
+from lexicons.mandarin.names import NAME_TAG, may_start_a_name, with_names
 from lexicons.mandarin.numbers.numerals import sounds_of
 from lexicons.mandarin.sandhi import sandhi, spoken_alone
 from lexicons.mandarin.script import ALL_HAN, fold
@@ -70,6 +70,8 @@ class Reader:
                 words.append(_number(written, record.word))
             elif record.word == "儿" and index and (curled := _curl(tokens[index - 1], words)):
                 words[-1] = _with_suffix(curled, written)
+            elif record.pos != NAME_TAG and (certain := _certain_word(written, record.word)):
+                words.append(certain)
             elif record.readings:
                 sounds = _by_its_form(tokens, index) if written in _NARROWER else None
                 sounds = sounds or polyphones.choose(sentence, index, self._model)
@@ -123,6 +125,15 @@ def _as_written(word: Word, written: str) -> Word:
     letters = iter(written)
     said = (replace(one, text="".join(islice(letters, len(one.text)))) for one in word.syllables)
     return replace(word, text=written, syllables=tuple(said))
+
+
+@lru_cache(maxsize=1 << 15)
+def _certain_word(written: str, folded: str) -> Word | None:
+    """A word of the dictionary that no context can change, as most are."""
+    record = bundled().get(folded)
+    if not record or not polyphones.is_certain(record):
+        return None
+    return dictionary_word(written, next(iter(record.readings)).split(), record.pos)
 
 
 def _by_its_form(tokens: Sequence[Token], index: int) -> list[str]:

@@ -19,6 +19,7 @@ _RADICALS = dict(
 _MAYBE_ZHE = re.compile(
     f"(?<=[{HAN}])(?<![所土原卓拙撰])著(?![《〈]|有《)|^著(?=[急火凉涼迷手想陆陸])"
 )
+TRADITIONAL_IN_GB2312 = frozenset("乾吒夥後徵拚捱摺於榘菸薹袷醣麴麽著")
 _NO_C_STRING = re.compile("[\0\ud800-\udfff]")  # which OpenCC takes
 _COMPATIBLE = re.compile(
     "[○\u2e80-\u2fdf\uf900-\ufaff\ufe50-\ufe6b\uff01-\uff0b\uff0d-\uff5e\U0002f800-\U0002fa1f]"
@@ -51,10 +52,21 @@ def fold_forms(text: str) -> str:
 def fold(text: str) -> str:
     """`text` in ordinary simplified characters, one for one."""
     plain = _NO_C_STRING.sub("\ufffd", fold_forms(text))
+    if _is_simplified(plain):
+        return plain
     simple = _converter("t2s").convert(plain)
     if len(simple) != len(plain):
         simple = "".join(map(_simplify, plain))
     return _with_zhe(plain, simple) if "著" in plain else simple
+
+
+def _is_simplified(text: str) -> bool:
+    """A quick test that most simplified text passes, which spares loading OpenCC."""
+    try:
+        text.encode("gb2312")
+    except UnicodeEncodeError:
+        return False
+    return TRADITIONAL_IN_GB2312.isdisjoint(text)
 
 
 def _with_zhe(plain: str, simple: str) -> str:

@@ -7,7 +7,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from lexicons.mandarin.dictionary import Record
-from lexicons.mandarin.numbers.reading import NUMBER, read_out
+from lexicons.mandarin.numbers.reading import number_at, read_out
 from lexicons.mandarin.script import HAN
 
 
@@ -60,7 +60,7 @@ def runs(folded: str, start: int = 0, end: int | None = None) -> Iterator[Run]:
         group = match.lastgroup
         if group == "han":
             yield Run(Kind.HAN, start, match.end(), match[0])
-        elif group != "silent" and (number := NUMBER.match(folded, start, end)):
+        elif group != "silent" and (number := number_at(folded, start, end)):
             match = number
             yield Run(Kind.NUMBER, start, match.end(), read_out(number))
         elif group != "silent":

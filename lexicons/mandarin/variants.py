@@ -16,7 +16,11 @@ _RARE = log(0.1)
 _OTHERS = {"1": "2435", "2": "1435", "3": "4215", "4": "1532", "5": "3412"}
 _OTHER_TONE = 0.25  # the cost of each step down
 # With no tone to tell them apart, short words would pass for too many others.
-_SHORT = {1: 5.0, 2: 2.0, 3: 0.5}  # costs by syllables, tuned with egs/benchmarks/latin_words.py
+SHORT_COSTS = {
+    1: 5.0,
+    2: 2.0,
+    3: 0.5,
+}  # costs by syllables, tuned with egs/benchmarks/latin_words.py
 
 
 def variants(word: Word) -> list[Variant]:
@@ -42,7 +46,7 @@ def variants(word: Word) -> list[Variant]:
             if old.contours[0] == alone[0]
         ]
     if any(free := tuple(map(is_free, syllables))):
-        cost = _SHORT.get(len(free), 0.0) if all(free) and len(word.text) > 1 else 0.0
+        cost = SHORT_COSTS.get(len(free), 0.0) if all(free) and len(word.text) > 1 else 0.0
         fixed = (replace(old, log_prob=old.log_prob - cost) for old in found)
         return [pattern for old in fixed for pattern in _freed(old, free)]
     return found

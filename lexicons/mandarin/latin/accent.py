@@ -36,6 +36,7 @@ _ALONE = _table(
     "B:bu, CH:qi,chi D:de, DH:si, DR:zhu DZ:zi,si F:fu, G:ge, HH: JH:ji,zhi K:ke, L:,ou M:mu, "
     "N:,en NG: P:pu, R:,er S:si, SH:shi,xu T:te, TH:si, TR:chu TS:ci,si V:fu, W: Y: Z:si,zi, ZH:ri"
 )
+_SWALLOWED = frozenset(["B", "D", "F", "G", "K", "M", "P", "T", "V"])  # by a fluent speaker
 _SPELLED = {("AA", "o"): "AO", ("AX", "a"): "AH", ("AX", "i"): "IH"}
 _UNASPIRATED = {"P": "B", "T": "D", "K": "G"}
 _PALATAL = {"z": "j", "c": "q", "s": "x", "zh": "j", "ch": "q", "sh": "x"}
@@ -47,6 +48,7 @@ _NEAREST = _table(
 )
 _VOWEL = re.compile(r"([A-Z]{2})([012])")
 _STEP = 0.5  # the cost of each less likely option
+_FLUENT = 0.25  # the cost of a fluent speaker's way, beside a careful one's
 _FOREIGN = 0.3  # the cost of a syllable that Mandarin lacks
 
 
@@ -54,7 +56,9 @@ def accented(word: str, phones: str, most: int) -> Ways:
     """Up to `most` ways to say a word's ARPAbet phones, as pinyin in the commonest tones."""
     joined = re.sub(r"\b([TD]) R\b", r"\1R", phones)
     joined = re.sub(r"\bT S$", "TS", re.sub(r"\bD Z$", "DZ", joined))
-    ways = in_a_row(_choices(_as_spelled(word, joined)), most + 1)
+    careful = in_a_row(_choices(_as_spelled(word, joined), fluent=False), most)
+    fluent = in_a_row(_choices(joined.replace("AH0", "AX0").split(), fluent=True), most)
+    ways = merged((careful, 0), (fluent, _FLUENT))
     return dict([(way, cost) for way, cost in ways.items() if way][:most])
 
 
@@ -71,7 +75,7 @@ def _as_spelled(word: str, phones: str) -> list[str]:
     return said
 
 
-def _choices(phones: list[str]) -> Iterator[Ways]:
+def _choices(phones: list[str], fluent: bool) -> Iterator[Ways]:
     vowels = [place for place, phone in enumerate(phones) if _VOWEL.fullmatch(phone)]
     done = 0  # the first phone that no syllable has taken
     for place, following in zip(vowels, [*vowels[1:], None], strict=True) if vowels else ():
@@ -81,7 +85,7 @@ def _choices(phones: list[str]) -> Iterator[Ways]:
             glide, onset = onset, strays.pop()
         if strays[-1:] == ["S"]:
             onset = _UNASPIRATED.get(onset, onset)
-        yield from map(_alone, strays)
+        yield from (_alone(one, fluent) for one in strays)
 
         vowel, stress = phones[place][:2], phones[place][2]
         after = phones[place + 1 : following - 1 if following else None]
@@ -89,19 +93,19 @@ def _choices(phones: list[str]) -> Iterator[Ways]:
         finals = {"N": _BEFORE_N, "M": _BEFORE_N, "NG": _BEFORE_NG, "L": _BEFORE_L}.get(coda, _OPEN)
         # The voice is high up to the stress, and falls on the last vowel.
         tone = "1" if following and (stress != "0" or place == vowels[0]) else "4"
-        ways = _syllables(onset, glide, finals[vowel], tone)
+        options = ["a", "ai"] if fluent and finals[vowel] == _OPEN["AE"] else finals[vowel]
+        ways = _syllables(onset, glide, options, tone)
         if onset in _UNASPIRATED and stress == "0" and place != vowels[0]:  # the t of "meeting"
-            ways = merged(
-                (ways, 0), (_syllables(_UNASPIRATED[onset], glide, finals[vowel], tone), _STEP)
-            )
+            ways = merged((ways, 0), (_syllables(_UNASPIRATED[onset], glide, options, tone), _STEP))
         yield ways
         is_inside = coda == "NG" or (coda in ("N", "M") and bool(following or after[1:]))
         done = place + 1 + is_inside
-    yield from map(_alone, phones[done:])
+    yield from (_alone(one, fluent) for one in phones[done:])
 
 
-def _alone(consonant: str) -> Ways:
-    return ranked((base and f"{base}5" for base in _ALONE[consonant]), _STEP)
+def _alone(consonant: str, fluent: bool) -> Ways:
+    bases = ["", *_ALONE[consonant]] if fluent and consonant in _SWALLOWED else _ALONE[consonant]
+    return ranked((base and f"{base}5" for base in bases), _STEP)
 
 
 def _syllables(onset: str, glide: str, finals: list[str], tone: str) -> Ways:

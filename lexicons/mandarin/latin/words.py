@@ -6,6 +6,7 @@ A word is cut at its capitals, digits and signs, so "ChatGPT-4" is Chat, GPT and
 import re
 import unicodedata
 from functools import cache, lru_cache
+from itertools import islice
 from string import ascii_uppercase
 
 from lexicons.errors import ReadingError
@@ -15,7 +16,7 @@ from lexicons.mandarin.latin import english
 from lexicons.mandarin.latin.accent import accented
 from lexicons.mandarin.numbers.numerals import digit_by_digit, quantity, sounds_of
 from lexicons.mandarin.pinyin import parse
-from lexicons.mandarin.syllables import SYLLABIC_NASALS, is_erhua
+from lexicons.mandarin.syllables import SYLLABIC_NASALS, base_of, is_erhua
 
 MOST_WAYS = 8
 LONGEST_WORD = 64
@@ -76,13 +77,14 @@ def ways_to_say(word: str) -> Ways:
         return {}
     plain = letters.encode("ascii", "ignore").decode()
     _, readings = common().get(_key(plain), ("", []))
-    if readings and not plain.isupper():
-        return ranked(readings, _RIVAL)
-    parts = _PART.findall(plain)
-    ways = in_a_row(map(_part, parts), MOST_WAYS)
+    parts = [_key(plain)] if readings and not plain.isupper() else _PART.findall(plain)
+    ways = in_a_row(map(_part, parts), 2 * MOST_WAYS)
     if len(parts) > 1 and plain.isalpha() and (whole := english.listed(plain.lower())):
         ways = merged((_english(plain.lower(), whole), 0), (ways, 0))  # McDonald
-    return dict([(way, cost) for way, cost in ways.items() if way][:MOST_WAYS])
+    distinct: dict[tuple[str, ...], tuple[str, ...]] = {}  # tone is free, so it tells none apart
+    for way in filter(None, ways):
+        distinct.setdefault(tuple(map(base_of, way)), way)
+    return {way: ways[way] for way in islice(distinct.values(), MOST_WAYS)}
 
 
 def _key(word: str) -> str:

@@ -61,9 +61,10 @@ class Place(NamedTuple):
 
     def has(self, *patterns: str) -> bool:
         around = f"{self.before}_{self.after}"
-        return any(_compiled(pattern).search(around) for pattern in patterns)
+        return any(compiled(pattern).search(around) for pattern in patterns)
 
 
 @cache
-def _compiled(pattern: str) -> re.Pattern[str]:
+def compiled(pattern: str) -> re.Pattern[str]:
+    """On first use, since most texts need few of these patterns and each is slow to compile."""
     return re.compile(pattern, re.VERBOSE)

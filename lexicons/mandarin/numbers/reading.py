@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from lexicons.mandarin.numbers import contexts
-from lexicons.mandarin.numbers.contexts import Place
+from lexicons.mandarin.numbers.contexts import Place, compiled
 from lexicons.mandarin.numbers.numerals import digit_by_digit, quantity
 from lexicons.mandarin.numbers.units import CURRENCIES, PER_UNITS, PROPORTIONS, SIGNS, UNITS, any_of
 
@@ -37,8 +37,7 @@ def _row_of(pattern: str, link: str, most: int) -> str:
 
 
 # A whole expression, such as `8:30-9:00` or `3+4=7`.
-NUMBER = re.compile(
-    rf"""(?=[-−+±≤≥≈<>$¥€£₩0-9]|[A-Z]{{2}}[$DBY])(?:
+_NUMBER = rf"""(?:
       (?P<year>[12][0-9]{{3}})(?P<dash>[-/.])(?P<month>0?[1-9]|1[0-2])
         (?P=dash)(?P<day>[0-2]?[0-9]|3[01])(?![0-9])[日号]?
     | (?P<its_year>(?:19|20)[0-9]{{2}})[-/](?P<lone_month>0[1-9]|1[0-2])(?![0-9年]|赛季|学年)月?
@@ -49,15 +48,20 @@ NUMBER = re.compile(
     | (?P<clocks>{_row_of(_CLOCK, f"[ ]?[{_DASHES}][ ]?", 2)})(?!:[0-9])
     | (?P<opening>[±≤≥≈]|(?<![A-Za-z0-9>])[<>]=?(?![0-9]+>))?
       (?P<terms>{_row_of(_TERM_IN_TEXT, _LINK, _MOST_TERMS)})
-    )""",
-    re.VERBOSE,
-)
-_ONE_TERM = re.compile(rf"(?P<link>{_LINK})??{_TERM}", re.VERBOSE)
-_ONE_CLOCK = re.compile(_CLOCK, re.VERBOSE)
+    )"""
+_LINKED_TERM = f"(?P<link>{_LINK})??{_TERM}"
+_MAY_START = re.compile("(?:[-−+±≤≥≈<>=$¥€£₩]|[A-Z]{2}[$DBY]){0,3}[0-9]")
+
+
+def number_at(folded: str, start: int, end: int) -> re.Match[str] | None:
+    """The expression in digits that starts at this place."""
+    if _MAY_START.match(folded, start, end):
+        return compiled(_NUMBER).match(folded, start, end)
+    return None
 
 
 def read_out(match: re.Match[str]) -> str:
-    """The characters that are said for a match of `NUMBER` in folded text."""
+    """The characters that are said for what `number_at` found."""
     place = Place.around(match.string, *match.span())
     if match["year"]:
         day = quantity(match["day"]) + ("号" if match[0].endswith("号") else "日")
@@ -67,8 +71,8 @@ def read_out(match: re.Match[str]) -> str:
     if match["code"]:
         return digit_by_digit(re.sub("[-+ ]", "", match["code"]))
     if match["clocks"] and _is_a_time(match[0], place):
-        return "到".join(map(_clock, _ONE_CLOCK.finditer(match[0])))
-    terms = list(_ONE_TERM.finditer(match["terms"] or match["clocks"]))
+        return "到".join(map(_clock, compiled(_CLOCK).finditer(match[0])))
+    terms = list(compiled(_LINKED_TERM).finditer(match["terms"] or match["clocks"]))
     said = _expression(terms, place) if len(terms) > 1 else _term(terms[0], place)
     return SIGNS.get(match["opening"], "") + said
 
