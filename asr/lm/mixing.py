@@ -45,8 +45,8 @@ def mix(models: Sequence[Ngrams], weights: Sequence[float]) -> Ngrams:
                 np.maximum(1 - np.bincount(prefix, seen), 1e-6) for seen in (prob, lower)
             )
             levels[-1].backoff[prefix] = np.log(left / lower_left)[prefix]
-        log_prob = single(np.log(np.maximum(prob, 1e-30)))
-        levels.append(Level(prefix, word, log_prob, np.zeros_like(log_prob)))
+        mixed = single(np.log(np.maximum(prob, 1e-30)))
+        levels.append(Level(prefix, word, mixed, np.zeros_like(mixed)))
     levels[0].log_prob[START] = NEVER
     return Ngrams(models[0].words, levels)
 

@@ -24,9 +24,12 @@ _read = cache(read_audio)
 
 def surroundings(clones: Path) -> dict[str, Change]:
     noises = sorted((clones / "ESC-10").glob("*/5-*.ogg"))
-    music = [min((clones / "data" / "audio").glob(f"*{name}*[!q].ogg")) for name in _MUSIC]
+    sounds = sorted(path for path in clones.glob("data/audio/*.ogg") if ".hq" not in path.name)
+    music = [path for path in sounds if any(name in path.name for name in _MUSIC)]
     rooms = sorted(map(str, (clones / "IR-Library" / "Rooms").rglob("*.wav")))[::5]
     homes = [room for room in rooms if "Residential" in room]
+    if not (noises and music and homes):
+        raise SystemExit(f"{clones} must hold clones named ESC-10, data and IR-Library")
     # A response without its direct sound is a studio effect, not a place.
     others = [room for room in rooms if room not in homes and "Tail Only" not in room]
     return {

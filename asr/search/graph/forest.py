@@ -22,7 +22,7 @@ class Forest:
 
     @classmethod
     def of(cls, tree: WordTree) -> "Forest":
-        empty = WordTree(*(part[:0] for part in tree))
+        empty = WordTree._make(part[:0] for part in tree)
         return cls(tree, empty, np.zeros(len(tree.variants), np.bool_))
 
     def __len__(self) -> int:

@@ -277,19 +277,21 @@ def _end_words(
 
 
 @kernel
-def _rival(histories: Records, count: int, state: int, follows: int, tail: int) -> int:
+def _rival(
+    histories: Records, count: np.int64, state: int, follows: int, tail: int | np.int64
+) -> int:
     """The place of the history with this future, or `count`."""
     for h in range(count):
         history = histories[h]
         if history.state == state and history.follows == follows and history.tail == tail:
             return h
-    return count
+    return int(count)
 
 
 @kernel
-def _make_room(histories: Records, count: int, score: float) -> int:
+def _make_room(histories: Records, count: np.int64, score: float) -> int:
     """Move worse histories down, the last off the end if need be. Returns the free place, or -1."""
-    place = min(count, len(histories) - 1)
+    place = min(int(count), len(histories) - 1)
     if place < count and score <= histories[place].score:
         return -1
     while place and histories[place - 1].score < score:
@@ -376,7 +378,7 @@ def _search(
             arc = arcs[used]
             arc.source, arc.target, arc.word, arc.token = history.node, node_count, NO_WORD, 0
             arc.acoustic = history.waited
-            arc.lm = advance(lm, history.state, np.int32(END))[0]
+            arc.lm = advance(lm, history.state, int(np.int32(END)))[0]
             arc.gain = arc.acoustic + scales.lm * arc.lm
             used += 1
     return int(used)
