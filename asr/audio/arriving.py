@@ -1,4 +1,4 @@
-"""Sound as it arrives, from a pipe or a microphone, as 16 kHz mono."""
+"""Sound as it arrives, from a pipe or a microphone, in blocks at its own rate."""
 
 import io
 import queue
@@ -11,7 +11,6 @@ import soundfile
 from numpy.typing import NDArray
 
 from asr.audio.decoders import AudioError, Block, Warn, decode_arriving
-from asr.audio.mixing import to_mono_16k
 
 READ_BYTES = 1 << 16
 LONGEST_HEADER = 1 << 20  # bytes of a wav stream before its samples
@@ -27,21 +26,12 @@ _PLAIN_SUBTYPES = {"PCM_U8": 1, "PCM_16": 2, "PCM_24": 3, "PCM_32": 4, "FLOAT": 
 _PLAIN_SUBTYPES |= {"ULAW": 1, "ALAW": 1}  # each with its bytes a sample
 
 
-def from_pipe(
-    pipe: io.BufferedIOBase, raw_rate: int, channel: int | None, warn: Warn
-) -> Iterator[NDArray[np.float32]]:
+def from_pipe(pipe: io.BufferedIOBase, raw_rate: int, warn: Warn) -> Iterator[Block]:
     """Any format that needs no seeking. With no header, 16-bit little-endian mono at `raw_rate`."""
-    return to_mono_16k(_piped(pipe, raw_rate, warn), channel, warn)
+    yield from _by_header(pipe, raw_rate, warn)
 
 
-def from_microphone(
-    device: str | None, channel: int | None, warn: Warn
-) -> Iterator[NDArray[np.float32]]:
-    """`device` is a number or a part of a name. Without it, the system's default."""
-    return to_mono_16k(_recorded(device, channel or 1, warn), channel, warn)
-
-
-def _piped(pipe: io.BufferedIOBase, raw_rate: int, warn: Warn) -> Iterator[Block]:
+def _by_header(pipe: io.BufferedIOBase, raw_rate: int, warn: Warn) -> Iterator[Block]:
     head = pipe.read(12)
     if not head:
         raise AudioError("nothing came through the pipe")
@@ -101,7 +91,8 @@ class _Resumed(io.RawIOBase):
         return len(data)
 
 
-def _recorded(device: str | None, channels: int, warn: Warn) -> Iterator[Block]:
+def from_microphone(device: str | None, channels: int, warn: Warn) -> Iterator[Block]:
+    """`device` is a number or a part of a name. Without it, the system's default."""
     try:
         import sounddevice
     except OSError as error:

@@ -8,10 +8,12 @@ import sys
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import groupby
 
 import numpy as np
-from numpy.typing import NDArray
 
+from asr.audio.decoders import Block, Warn
+from asr.audio.mixing import to_mono_16k
 from asr.decoding.live import LiveSession
 from asr.outputs import WRITERS
 from asr.outputs.json_lines import as_json
@@ -19,29 +21,31 @@ from asr.result import Result
 from lexicons.language import Language
 
 MOST_BLOCKS = 500  # waiting; past this a pipe's writer has to wait
-MOST_SAMPLES = 160_000  # taken at once, so that results keep coming from a fast source
+MOST_SECONDS = 10  # taken at once, so that results keep coming from a fast source
 
 
 class Backlog:
     """Reads blocks in a thread, so that the source never waits while we decode."""
 
-    def __init__(self, blocks: Iterator[NDArray[np.float32]]) -> None:
+    def __init__(self, blocks: Iterator[Block]) -> None:
         self.ended = False
         self.error: Exception | None = None
-        self._waiting: queue.Queue[NDArray[np.float32]] = queue.Queue(MOST_BLOCKS)
+        self._waiting: queue.Queue[Block] = queue.Queue(MOST_BLOCKS)
         threading.Thread(target=self._read, args=(blocks,), daemon=True).start()
 
-    def __iter__(self) -> Iterator[NDArray[np.float32]]:
-        """All that has piled up, joined; or nothing, if a tenth of a second brings none."""
-        while not (self.ended and self._waiting.empty()):
-            taken = [np.zeros(0, np.float32)]
+    def until(self, stop: threading.Event) -> Iterator[Block]:
+        """Each block is all that has piled up. There is one more after `stop` is set."""
+        stopped = False
+        while not stopped and not (self.ended and self._waiting.empty()):
+            stopped, taken, seconds = stop.is_set(), [], 0.0
             with suppress(queue.Empty):
-                taken.append(self._waiting.get(timeout=0.1))
-                while sum(map(len, taken)) < MOST_SAMPLES:
-                    taken.append(self._waiting.get_nowait())
-            yield np.concatenate(taken)
+                while seconds < MOST_SECONDS:
+                    taken.append(self._waiting.get(block=not taken, timeout=0.1))
+                    seconds += taken[-1].seconds
+            for (rate, _), run in groupby(taken, lambda one: (one.rate, one.samples.shape[1])):
+                yield Block(np.concatenate([block.samples for block in run]), rate)
 
-    def _read(self, blocks: Iterator[NDArray[np.float32]]) -> None:
+    def _read(self, blocks: Iterator[Block]) -> None:
         try:
             for block in blocks:
                 self._waiting.put(block)
@@ -50,14 +54,13 @@ class Backlog:
         self.ended = True
 
 
-def live_results(session: LiveSession, backlog: Backlog) -> Iterator[Result]:
+def live_results(
+    session: LiveSession, backlog: Backlog, channel: int | None, warn: Warn
+) -> Iterator[Result]:
     """Whether the source ends, fails or is stopped by Ctrl-C, its last words come out first."""
     with _stopping() as stop:
-        for samples in backlog:
+        for samples in to_mono_16k(backlog.until(stop), channel, warn):
             yield from session.feed(samples)
-            if stop.is_set():
-                yield from session.feed(next(iter(backlog), b""))  # what came during that step
-                break
     yield from session.finish()
     if backlog.error and not stop.is_set():
         raise backlog.error

@@ -60,13 +60,13 @@ def listen(
     if source:
         # Python can't exit while a thread waits in `sys.stdin` itself.
         pipe = os.fdopen(sys.stdin.fileno(), "rb", closefd=False)
-        backlog = Backlog(from_pipe(pipe, rate, channel, warn))
+        backlog = Backlog(from_pipe(pipe, rate, warn))
     else:
-        backlog = Backlog(from_microphone(device, channel, warn))
+        backlog = Backlog(from_microphone(device, channel or 1, warn))
     recognizer = Recognizer.load(
         model, lexicon=lexicon, lexicon_format=lexicon_format, closed=closed, encoding=encoding
     )
     session = recognizer.live(punctuate=punctuate, digits=digits, traditional=traditional)
     if not source and not backlog.ended:
         logger.info("listening; Ctrl-C stops")
-    show(live_results(session, backlog), format, recognizer.language)
+    show(live_results(session, backlog, channel, warn), format, recognizer.language)

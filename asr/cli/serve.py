@@ -103,6 +103,7 @@ def serve(
             server.run([socket])
         finally:
             service.pool.close()
+            gc.collect()  # soxr complains of any resampler that is still alive at exit
 
 
 def _need_extra() -> None:

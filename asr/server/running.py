@@ -19,10 +19,13 @@ def listening_socket(host: str, port: int) -> socket.socket:
     """Opened before the model loads, so that a port in use is reported at once."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family)
+        opened = socket.create_server((host, port), family=family)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
         raise ToneasrError(f"can't listen on {host}, port {port}: {cause.lower()}") from error
+    # Connections inherit this. Without it, a reply's body can wait 40 ms behind its headers.
+    opened.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return opened
 
 
 def make_server(

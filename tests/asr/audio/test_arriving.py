@@ -10,6 +10,7 @@ import soundfile
 
 from asr.audio import AudioError
 from asr.audio.arriving import from_microphone, from_pipe
+from asr.audio.mixing import to_mono_16k
 
 
 def sound(rate, seconds=6):
@@ -40,7 +41,7 @@ class Trickle(io.BytesIO):
 def test_sound_comes_out_long_before_the_pipe_closes(format, subtype, rate):
     soundfile.write(file := io.BytesIO(), sound(rate), rate, subtype, format=format)
     pipe = Trickle(file.getvalue())
-    blocks = filter(len, from_pipe(pipe, 8000, None, pytest.fail))
+    blocks = filter(len, to_mono_16k(from_pipe(pipe, 8000, pytest.fail), None, pytest.fail))
     first = next(blocks)
     assert pipe.tell() < len(file.getvalue()) / 2
     samples = np.concatenate([first, *blocks])
@@ -54,8 +55,8 @@ def test_a_piped_wavs_length_is_not_believed(claim):
     soundfile.write(file := io.BytesIO(), stereo, 16000, format="WAV")
     data = file.getvalue()
     pipe = Trickle(data[:4] + claim + data[8:40] + claim + data[44:])
-    samples = np.concatenate(list(from_pipe(pipe, 8000, 2, pytest.fail)))
-    assert samples == pytest.approx(stereo[:, 1], abs=1e-4)
+    samples = np.concatenate([block.samples for block in from_pipe(pipe, 8000, pytest.fail)])
+    assert samples == pytest.approx(stereo, abs=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -64,7 +65,7 @@ def test_a_piped_wavs_length_is_not_believed(claim):
 )
 def test_a_bad_pipe_is_named(data, cause):
     with pytest.raises(AudioError, match=cause):
-        list(from_pipe(Trickle(data), 16000, None, pytest.fail))
+        list(from_pipe(Trickle(data), 16000, pytest.fail))
 
 
 def test_a_muted_or_unknown_microphone_is_named(monkeypatch):
@@ -84,7 +85,8 @@ def test_a_muted_or_unknown_microphone_is_named(monkeypatch):
     fake = SimpleNamespace(query_devices=query_devices, InputStream=stream, PortAudioError=OSError)
     monkeypatch.setitem(sys.modules, "sounddevice", fake)
     warnings = []
-    assert sum(map(len, islice(from_microphone(None, None, warnings.append), 80))) == 64_000
+    blocks = islice(from_microphone(None, 1, warnings.append), 80)
+    assert sum(block.seconds for block in blocks) == pytest.approx(4)
     assert "muted" in warnings[0]
     with pytest.raises(AudioError, match="--device takes: 0 Built-in"):
-        next(from_microphone("USB", None, pytest.fail))
+        next(from_microphone("USB", 1, pytest.fail))

@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import soundfile
+
 from asr.cli.captions import show
 from asr.result import Result
 from egs.benchmarks.harness import HELLO, TONEASR
@@ -13,13 +15,15 @@ TEXT = "你好欢迎使用语音识别"
 
 def test_results_come_while_the_pipe_is_open_and_ctrl_c_keeps_the_last_words():
     command = [*TONEASR, "listen", "-", "--model", "zh-small", "--format", "json"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        process.stdin.write(HELLO.read_bytes()[:100_000])
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*command, "--rate", "48000"], **pipes) as process:
+        process.stdin.write(soundfile.read(HELLO, 50_000, dtype="int16")[0].repeat(3).tobytes())
         process.stdin.flush()
         first = json.loads(process.stdout.readline())
         process.send_signal(signal.SIGINT)
         results = [first, *map(json.loads, process.stdout)]
         assert process.wait() == 0
+        assert [line for line in process.stderr if b"compiling" not in line] == []
     assert results[-1]["final"]
     assert "".join(one["text"] for one in results if one["final"]).startswith(TEXT[:6])
 
