@@ -14,13 +14,15 @@ from tone.pitch import PitchTrack
 from tone.shapes import STEP, Shapes, Voice
 
 _SHAPE_WEIGHT = 0.5  # against the classifier's
-_CREAK = 0.5
+_CREAK = 0.5  # the weight of gaps in F0, as evidence of a low tone
 _DOUBT = 0.005  # added to its probabilities, which are too sure of a lone syllable
+_LONGEST_TONELESS = 25  # frames. A class with no shape is a toneless one, and so short
+_DRAWN_OUT = 0.02  # what is left of its probability in a longer rime
 _KNOWN_VOICE = 0.085  # the most doubt of a voice that helps: it takes about four syllables
 
 
 class LoneTones:
-    """Probabilities are by contour class. Shapes say nothing of a class that has none."""
+    """Probabilities are by contour class."""
 
     def __init__(self, language: Language) -> None:
         shapes = getattr(language, "lone_shapes", {})
@@ -39,7 +41,10 @@ class LoneTones:
             return chances
         sounding = slice(np.flatnonzero(energy > energy.max() - QUIET)[-1] + 1)
         fits = self._shapes.log_likelihoods(contour(track[sounding], energy[sounding]))
-        both = np.sqrt(chances * by_pitch) / np.sqrt(chances * by_pitch).sum()
+        both = np.sqrt(chances * by_pitch)
+        if sounding.stop > _LONGEST_TONELESS:
+            both[~self._shapes.shaped] *= _DRAWN_OUT
+        both /= both.sum()
         return self._shared(both, _SHAPE_WEIGHT * fits + np.log(both + _DOUBT))
 
     def in_voice(

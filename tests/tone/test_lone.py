@@ -16,13 +16,14 @@ def revised(hertz, lone=LONE):
     return lone(UNSURE, UNSURE, PitchTrack.from_measured(hertz), np.zeros(len(hertz), np.float32))
 
 
-def test_a_tone_with_no_shape_keeps_its_probability():
-    chances = revised(np.linspace(200, 300, 40))
-    assert chances.argmax() == 1 and (chances[4], chances.sum()) == pytest.approx((UNSURE[4], 1))
+def test_a_short_syllable_may_be_neutral_and_a_long_one_hardly():
+    short, long = (revised(np.linspace(200, 300, frames)) for frames in (15, 40))
+    assert short[4] == pytest.approx(UNSURE[4]) and long[4] < 0.01
+    assert long.argmax() == 1 and long.sum() == pytest.approx(1)
 
 
 def test_a_whisper_and_a_language_with_no_shapes_change_nothing():
-    assert revised(np.zeros(40)) == pytest.approx(UNSURE)
+    assert revised(np.zeros(20)) == pytest.approx(UNSURE)
     shapeless = LoneTones(SimpleNamespace(contours=Mandarin.contours))
     assert revised(np.full(40, 200.0), shapeless) == pytest.approx(UNSURE)
 
