@@ -26,16 +26,16 @@ def write_card(recipe: Recipe, work: Workspace) -> None:
     credits += [f"- {credit}" for credit in recipe.card.credits]
     for verb, model in (("Fine-tuned", acoustic.init), ("Distilled", acoustic.teacher)):
         if model:
-            credits.append(f"- {verb} from {_name(model)}, whose credits apply too")
+            credits.append(f"- {verb} from {_name(model, recipe)}, whose credits apply too")
     if adapted_from(recipe):
         credits.append(
-            f"- The lexicon and language model are those of {_name(acoustic.init)}, adapted"
+            f"- The lexicon and language model are those of {_name(acoustic.init, recipe)}, adapted"
         )
     if recipe.shares:
         credits.append(f"- The lexicon and language model of {recipe.shares}: see its card")
     start = f"Preset `{acoustic.preset}` with `{acoustic.units}` units"
     if acoustic.init:
-        start = f"The network of {_name(acoustic.init)}"
+        start = f"The network of {_name(acoustic.init, recipe)}"
     blocks = [
         "\n".join(["---", *front, "---"]),
         f"# {recipe.name}",
@@ -56,10 +56,11 @@ def write_card(recipe: Recipe, work: Workspace) -> None:
     write_text(work.model / "README.md", "\n\n".join(filter(None, blocks)) + "\n")
 
 
-def _name(model: str) -> str:
+def _name(model: str, recipe: Recipe) -> str:
     """Without the folders above it, which are the trainer's own affair."""
     path = Path(model)
-    return (path.parent.name if path.name == "model" else path.name) or model
+    name = (path.parent.name if path.name == "model" else path.name) or model
+    return f"an earlier {name}" if name == recipe.name else name
 
 
 def _scores(work: Workspace) -> Iterator[str]:

@@ -83,9 +83,12 @@ def _states(
         collate_fn=partial(_padded, frames),
         num_workers=place.loaders(-1),
     )
-    half, computed = place.dtype != torch.float32, zip(batches, loader, strict=True)
+    half, computed = (
+        place.dtype != torch.float32,
+        zip(batches, progress(loader, "caching states", len(batches)), strict=True),
+    )
     ready = {n: np.zeros((0, 1), np.float16) for n in np.flatnonzero(frames.lengths == 0)}
-    for number in progress(range(len(frames)), "caching states", len(frames)):
+    for number in range(len(frames)):
         while number not in ready:
             clips, (given, lengths) = next(computed)
             given = {name: values.to(place.device) for name, values in given.items()}
@@ -99,6 +102,7 @@ def _states(
             for clip, length, values in zip(clips, lengths.tolist(), states, strict=True):
                 ready[clip] = values[: length // stride]
         yield ready.pop(number)
+    next(computed, None)  # ends the progress bar and the workers
 
 
 def _batches(lengths: NDArray[np.int64]) -> Iterator[list[int]]:
