@@ -22,14 +22,10 @@ from lexicons.tibetan.scanning import spellings_of
 from lexicons.tibetan.sounds import register_of, sound
 
 HERE = Path(__file__).parent
-FROM_NOTHING = [
-    f"acoustic.{setting}"
-    for setting in ('init=""', "steps=700", "batch_seconds=300", "learning_rate=0.004")
-]
 SYSTEMS = {
-    "se": ("tibetan.toml", FROM_NOTHING),
-    "citation": ("tibetan.toml", [*FROM_NOTHING, "language=bo-citation"]),
-    "toneless": ("tibetan.toml", [*FROM_NOTHING, "acoustic.units=toneless"]),
+    "se": ("scratch.toml", []),
+    "citation": ("scratch.toml", ["language=bo-citation"]),
+    "toneless": ("scratch.toml", ["acoustic.units=toneless"]),
     "pretrained": ("pretrained.toml", []),
 }
 
@@ -82,7 +78,13 @@ def main() -> None:
     words = [word for word in lone if 0 < len(spellings_of(word.text)) <= 4]
     first = args.systems[0]
     print(f"textbook/{args.split}; register on {len(words)} words; % [95% interval]")
-    header("system", "syllable error", f"less {first}", "without rescoring", "register error")
+    header(
+        "system",
+        "syllable error",
+        f"difference from {first}",
+        "without rescoring",
+        "register error",
+    )
     rates = {}
     for name in args.systems:
         model = args.output_dir / name / "model"
