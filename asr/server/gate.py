@@ -35,10 +35,9 @@ class Gate:
             return await self._app(scope, receive, send)
         CLIENT_GONE.set(gone := threading.Event())
         self._busy[kind] += 1
+        run = self._app if is_socket else self._while_wanted
         try:
-            await (self._app if is_socket else self._while_wanted)(
-                scope, receive, self._timed(send)
-            )
+            await run(scope, receive, self._timed(send))
         except TimeoutError:
             pass  # the client has stopped reading
         finally:

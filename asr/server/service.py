@@ -49,10 +49,11 @@ class Service:
         import av  # noqa: F401
 
         for recognizer in self.recognizers.values():
-            [parts] = recognizer.stream_many([WARM_UP], replace(self.options, punctuate=True))
-            words = [word.text for part in parts for word in part.words]
-            recognizer.tones(WARM_UP, text=recognizer.language.join(words))
-            recognizer.decode(WARM_UP, lexicon=[(word,) for word in words[:1]])
+            heard = recognizer.decode(WARM_UP)
+            recognizer.tones(WARM_UP, text=heard.text)
+            twin = recognizer.with_lexicon([(word.text,) for word in heard.words[:1]])
+            for parts in twin.stream_many([WARM_UP], replace(self.options, punctuate=True)):
+                list(parts)
 
     def recognizer(self, model: str) -> Recognizer:
         """A name is only ever looked up among those that the server was started with."""
