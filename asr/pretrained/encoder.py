@@ -97,9 +97,8 @@ def load_encoder(config: EncoderConfig) -> Encoder:
         weights = {name: torch.from_numpy(array) for name, array in stored_weights(folder).items()}
         model.load_state_dict(weights, strict=False, assign=True)
     else:
-        _fill(
-            model, folder, ("model.encoder.", "encoder.") if whisper else (f"{shape.family}.", "")
-        )
+        prefixes = ("model.encoder.", "encoder.") if whisper else (f"{shape.family}.", "")
+        _fill(model, folder, prefixes)
     if whisper:
         encoder = Encoder(WhisperFront(model), model.layers, config.layers, shape)
     else:

@@ -64,8 +64,10 @@ class SceneConfig:
     codec: float = 0.35
 
     def __post_init__(self) -> None:
-        if self.copies < 0 or (self.rooms and not self.copies):
-            raise ToneasrError(f"copies must be at least {int(bool(self.rooms))}")
+        if self.copies < 0:
+            raise ToneasrError(f"copies must be 0 or more, not {self.copies}")
+        if self.rooms and not self.copies:
+            raise ToneasrError("rooms are heard only in copies: set copies = 1")
         for name in ("share", "sound", "room", "talker", "codec"):
             if not 0 <= getattr(self, name) <= 1:
                 raise ToneasrError(f"{name} must be a share from 0 to 1, not {getattr(self, name)}")

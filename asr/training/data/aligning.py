@@ -107,8 +107,8 @@ class CorpusAligner:
                 for number, clip in zip(numbers, clips, strict=True)
             ]
 
-        tables = chain.from_iterable(on_all_cores(align, len(utterances), _CHUNK))
-        tables = progress(tables, f"{split} alignment", len(utterances))
+        aligned = chain.from_iterable(on_all_cores(align, len(utterances), _CHUNK))
+        tables = progress(aligned, f"{split} alignment", len(utterances))
         for utterance, table in zip(utterances, tables, strict=True):
             if split == "train" and not len(table):
                 log.warning("dropped %s: its text doesn't fit in its frames", utterance.id)

@@ -83,7 +83,7 @@ def cache_scenes(corpus: Path, work: Path, clean: Table, config: SceneConfig) ->
             speech = clips[number].read()
             if not clean.offsets[number + 1] > clean.offsets[number]:
                 return speech
-            return scenes(speech, clips[rng.integers(len(clips))].read, rng)
+            return scenes(speech, clips[int(rng.integers(len(clips)))].read, rng)
 
         stamp = stamp_of([clean.info["stamp"], settings, sources, copy])
         rows = _rows(recorded, len(clips), features, f"scene {copy}")

@@ -5,7 +5,7 @@ clip keeps its length and timing, so its alignment and its teacher's states stil
 """
 
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -105,5 +105,5 @@ def _level(samples: Samples) -> float:
     return float(np.sqrt(power @ power / power.sum()))
 
 
-def _gain(rng: np.random.Generator, decibels_below: Sequence[float]) -> float:
+def _gain(rng: np.random.Generator, decibels_below: tuple[int, int]) -> float:
     return 10 ** (-rng.uniform(*decibels_below) / 20)
