@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asr.decoding.joint.drafts import Draft, near, read_draft, writer_like, written
+from asr.decoding.joint.foreign import fair_rivals, is_mostly_foreign
 from asr.decoding.joint.listed import ListedWords
 from asr.decoding.joint.opinion import gains, guess, second_thoughts
 from asr.decoding.joint.reading import Reader, Reading
@@ -32,6 +33,9 @@ JOINT_WEIGHTS = Weights(
     lm=1.4, lexicon=1.0, tone=0.5, word=-3.0, syllable=10.0, rarity=0.8, decoder=5.0, sharpness=0.2
 )
 BEAM = 8.0  # the decoder stops reading a rival that must lose to the guess by more than this
+# A guess whose acoustic score is this far below the first pass's, for each syllable, was invented.
+# On talks and acted speech it was never more than 5.4 below.
+MISFIT = 9.0
 PATHS = 0.7  # taken from each search, for each syllable
 
 
@@ -50,8 +54,15 @@ class JointSearch:
         best, hidden = best_path(first, self.first_weights), acoustics.hidden
         # Where the network heard no speech, the decoder could only invent some.
         if not best.texts or hidden is None or 2 * len(hidden) > WINDOW_FRAMES:
-            return _alone(best)
-        return _Contest(self, best, acoustics.log_probs, hidden).lattice() or _alone(best)
+            return self._as_it_is(first)
+        return _Contest(self, best, acoustics.log_probs, hidden).lattice() or self._as_it_is(first)
+
+    def _as_it_is(self, first: Lattice) -> Lattice:
+        """The same lattice, scored so that our weights give its own ranking and confidences."""
+        scale = self.first_weights.sharpness / self.weights.sharpness
+        arcs = first.arcs.copy()
+        arcs["acoustic"] += scale * first.scores(self.first_weights) - first.scores(self.weights)
+        return Lattice(arcs, first.syllables, first.words)
 
 
 class _Contest:
@@ -74,13 +85,20 @@ class _Contest:
         self._ours = self._best_drafts(best.lattice)
 
     def lattice(self) -> Lattice | None:
+        """None if the decoder's guess has nothing to do with the sound."""
         decoder, language, ours = self._joint.decoder, self._language, self._ours[0]
         heard = decoder.text(guess(decoder, self._hearing, decoder.tokens(written(ours, language))))
         said = read_draft(heard, language)
         base = self._listed.put_into(tuple(t for t in said if self._reader.can_read(t.text)), ours)
-        write = writer_like(heard, language)
-        # A guess that loops may have more syllables than the stretch has room for.
-        return self._around(base, write) or self._around(ours, write)
+        return self._around(base, writer_like(heard, language)) if self._fits(base) else None
+
+    def _fits(self, draft: Draft) -> bool:
+        """Whether it sounds at all like the stretch. Our units can't tell, if it is foreign."""
+        reading, ours = self._reader.read(draft), self._reader.read(self._ours[0])
+        if reading is None or ours is None:
+            return reading is not None
+        gap = ours.acoustic - reading.acoustic
+        return is_mostly_foreign(draft) or gap < MISFIT * len(self._ours[0])
 
     def _around(self, base: Draft, write: Callable[[Draft], str]) -> Lattice | None:
         """A draft and its rivals. None if it can't have been said."""
@@ -95,7 +113,8 @@ class _Contest:
         others += (read_draft(text, self._language) for text in thoughts)
 
         rivals, texts = [], []
-        for draft in self._listed.keeping(near(base, others), base):
+        drafts = fair_rivals(near(base, others), base, self._ours[0])
+        for draft in self._listed.keeping(drafts, base):
             rival, text = self._reader.read(draft), decoder.tokens(write(draft))
             if rival and len(text) <= MOST_TOKENS:
                 rivals.append(rival)
@@ -112,14 +131,6 @@ class _Contest:
         for word in dict.fromkeys(word for words in texts for word in words):
             self._reader.know(word)
         return [read_draft(self._language.join(words), self._language) for words in texts]
-
-
-def _alone(path: Hypothesis) -> Lattice:
-    """A lattice with no other path."""
-    arcs = path.lattice.arcs.take(path.arcs)
-    arcs["source"] = np.arange(len(arcs))
-    arcs["target"] = arcs["source"] + 1
-    return Lattice(arcs, path.lattice.syllables, path.lattice.words)
 
 
 def _leaning(log_probs: NDArray[np.float32], reading: Reading) -> NDArray[np.float32]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from os.path import commonprefix
 
 import numpy as np
+from numpy.typing import NDArray
 
 from asr.pretrained.decoder import MOST_TOKENS, Decoder, Hearing, Tokens
 
@@ -13,6 +14,7 @@ CONTEXT = 2  # tokens after a change that are scored too. Later ones hardly noti
 DOUBT = 4.0  # a token this close to the best, as a log, is a second thought
 SOFT = 10.0  # losses to the guess count less and less beyond this
 _USUAL_TOKEN = -2.5  # the log-probability of a rival's token
+_ASIDES = frozenset('"#()*<>[]{}「」『』【】（）♪')  # subtitles set off non-speech with these
 _THOUGHTS = 4  # at each token
 
 
@@ -27,15 +29,33 @@ def guess(decoder: Decoder, hearing: Hearing, hint: Tokens) -> Tokens:
     while len(tokens) < min(2 * len(hint) + 12, MOST_TOKENS - AHEAD):  # more can only be a loop
         if not hearing.has_read(tokens):
             hearing.read([tokens + hint[place:-1][:AHEAD]])
-        token = int(hearing.after(tokens).argmax())
+        token = _likeliest(decoder, hearing.after(tokens))
         if token == decoder.end:
-            break
+            return tokens
         tokens += (token,)
         if token in hint[place : place + 2 * AHEAD]:
             place = hint.index(token, place) + 1
         elif decoder.text([token]).isalpha():
             place += 1
+    return _without_loop(tokens)
+
+
+def _without_loop(tokens: Tokens) -> Tokens:
+    """Tokens that end by going round and round, cut to the first time round."""
+    for period in range(1, len(tokens) // 2 + 1):
+        repeated = len(commonprefix([tokens[::-1], tokens[-period - 1 :: -1]]))
+        if repeated >= max(period, len(tokens) // 4):
+            return tokens[:-repeated]
     return tokens
+
+
+def _likeliest(decoder: Decoder, log_probs: NDArray[np.float16]) -> int:
+    token = int(log_probs.argmax())
+    while not _ASIDES.isdisjoint(decoder.text([token])):
+        log_probs = log_probs.copy()
+        log_probs[token] = -np.inf
+        token = int(log_probs.argmax())
+    return token
 
 
 def second_thoughts(decoder: Decoder, hearing: Hearing, tokens: Tokens) -> Iterator[str]:

@@ -30,8 +30,12 @@ class Said(NamedTuple):
 class Reading:
     words: list[Said]  # then the end
 
+    @property
+    def acoustic(self) -> float:
+        return sum(word.acoustic for word in self.words)
+
     def score(self, weights: Weights) -> float:
-        total = sum(word.acoustic + weights.lm * word.lm for word in self.words)
+        total = self.acoustic + weights.lm * sum(word.lm for word in self.words)
         return total + sum(_own_score(word.saying, weights) for word in self.words if word.saying)
 
 

@@ -10,7 +10,8 @@ from asr.alignment.viterbi import CtcGraph, best_arcs
 from asr.decoding.joint.vocabulary import Saying
 
 WORST_UNIT = 20.0  # no unit scores further than this below its step's best
-FOREIGN_UNIT = 2.5  # the same in a foreign word, which our units can only imitate
+# The same in a foreign word, which our units can only imitate. Two cost what a syllable earns.
+FOREIGN_UNIT = 5.0
 
 
 class Timed(NamedTuple):
@@ -24,7 +25,7 @@ class Timer:
 
     def __init__(self, log_probs: NDArray[np.float32], lexicon: float) -> None:
         self._units, self._lexicon = log_probs.shape[1], lexicon
-        # The second half of the columns is for foreign words, which still need something spoken.
+        # The second half of the columns is for foreign words, whose units may match any spike.
         strict = np.maximum(log_probs, log_probs.max(axis=1, keepdims=True) - WORST_UNIT)
         loose = np.maximum(strict, strict[:, 1:].max(axis=1, keepdims=True) - FOREIGN_UNIT)
         self._scores = np.hstack([strict, loose])
@@ -39,10 +40,7 @@ class Timer:
             return []
         graph, owners = self._graph(words)
         path = best_arcs(self._scores, graph)
-        # A blank is scored by the node that the last arc before it led to.
-        latest = path[np.maximum.accumulate(np.where(path >= 0, steps, 0))]
-        waited = np.where(latest >= 0, graph.waits[graph.target[latest]], 0)
-        scores = self._scores[steps, np.where(path >= 0, graph.emits[path], waited)]
+        scores = self._scores[steps, np.where(path >= 0, graph.emits[path], 0)]
 
         chosen: dict[int, Saying] = {}
         spikes: list[dict[int, tuple[int, int]]] = [{} for _ in words]
@@ -63,16 +61,16 @@ class Timer:
         """
         arcs: list[tuple[int, int, int]] = []
         tolls, owners = [], []
-        waits = [0] * (len(words) + 1)
+        nodes = len(words) + 1
         for place, sayings in enumerate(words):
             for saying in sayings:
                 shift = self._units if saying.word.text.isascii() else 0
                 units = [unit + shift for syllable in saying.units for unit in syllable]
-                inner = range(len(waits), len(waits) + len(units) - 1)
-                waits += [shift] * len(inner)
+                inner = range(nodes, nodes + len(units) - 1)
+                nodes += len(inner)
                 arcs += zip([place, *inner], [*inner, place + 1], units, strict=True)
                 tolls += [-self._lexicon * saying.lexicon] + [0.0] * len(inner)
                 owners += [(place, saying, n) for n, own in enumerate(saying.units) for _ in own]
         source, target, emits = np.array(arcs, np.int32).T.copy()
-        columns, last = np.array(waits, np.int32), np.array([len(words)], np.int32)
-        return CtcGraph(source, target, emits, np.array(tolls), columns, last), owners
+        blanks, last = np.zeros(nodes, np.int32), np.array([len(words)], np.int32)
+        return CtcGraph(source, target, emits, np.array(tolls), blanks, last), owners

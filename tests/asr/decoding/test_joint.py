@@ -111,10 +111,12 @@ def test_the_decoder_chooses_between_homophones_and_each_word_keeps_its_sounds(d
         "你好欢迎" + "使用" * 50,
         "你好语音识别",
         "你好",
+        "你好OK",
+        "(字幕)",
+        "其他人都不想要我了",
         "",
         "♪ありがとう\ufffd",
     ],
-    ids=["traditional", "invented", "looping", "skipping", "stopping", "silent", "unreadable"],
 )
 def test_the_network_vetoes_the_decoders_habits(script, decode):
     assert decode(script)[0] == SAID
@@ -138,6 +140,10 @@ def test_english_is_written_as_the_decoder_heard_it(decode):
     text, words, _ = decode("你好，欢迎使用Eugene识别")
     assert text == "你好欢迎使用Eugene识别"
     assert words[-3].end <= words[-2].start < words[-2].end <= words[-1].start
+
+
+def test_a_whole_english_phrase_is_not_written_by_its_sounds(decode):
+    assert decode("你好, why is young Eugene 识别")[0] == "你好why is young Eugene识别"
 
 
 def test_the_decoder_has_no_vote_against_a_users_word(decode):
@@ -168,6 +174,11 @@ def test_a_good_hint_saves_runs_and_no_hint_changes_the_guess():
         assert decoder.text(guess(decoder, decoder.listen(None), decoder.tokens(hint))) == SAID
         runs.append(decoder.runs)
     assert runs[0] == 3 < runs[1] < runs[2] == len(SAID) + 1
+
+
+def test_a_loop_is_cut_back_to_its_first_time_round():
+    decoder = Scripted("你好" + "欢迎" * 99)
+    assert decoder.text(guess(decoder, decoder.listen(None), decoder.tokens(SAID))) == "你好欢迎"
 
 
 def test_a_rival_is_read_only_around_its_change_and_only_while_it_could_win():
