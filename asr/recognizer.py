@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from asr.audio import Audio, Recording
+from asr.audio import Audio, Recording, with_rate
 from asr.audio.cutting import Excerpt, cut
 from asr.borrowing.graph import no_open_graph, word_list_graph
 from asr.borrowing.listener import ShapeListener
@@ -177,7 +177,7 @@ class Recognizer:
 
     def decode(
         self,
-        audio: Audio,
+        audio: Audio | NDArray[Any],
         rate: int | None = None,
         *,
         lexicon: LexiconSource = None,
@@ -192,12 +192,12 @@ class Recognizer:
         """Recognise a file, or samples at `rate`. `lexicon` adds to the recogniser's own."""
         twin = self.with_lexicon(lexicon, format=lexicon_format, closed=closed)
         options = DecodeOptions(nbest, punctuate, digits, traditional)
-        recordings = twin.stream_many([_with_rate(audio, rate)], options, channel)
+        recordings = twin.stream_many([with_rate(audio, rate)], options, channel)
         return joined(chain.from_iterable(recordings), self.language, nbest)
 
     def stream(
         self,
-        audio: Audio,
+        audio: Audio | NDArray[Any],
         rate: int | None = None,
         *,
         lexicon: LexiconSource = None,
@@ -212,7 +212,7 @@ class Recognizer:
         """The same as `decode`, as a result for each stretch as soon as it is ready."""
         twin = self.with_lexicon(lexicon, format=lexicon_format, closed=closed)
         options = DecodeOptions(nbest, punctuate, digits, traditional)
-        return chain.from_iterable(twin.stream_many([_with_rate(audio, rate)], options, channel))
+        return chain.from_iterable(twin.stream_many([with_rate(audio, rate)], options, channel))
 
     def decode_many(
         self,
@@ -263,7 +263,7 @@ class Recognizer:
 
     def tones(
         self,
-        audio: Audio,
+        audio: Audio | NDArray[Any],
         rate: int | None = None,
         *,
         text: str | None = None,
@@ -271,7 +271,7 @@ class Recognizer:
         channel: int | None = None,
     ) -> Result:
         """Each syllable's tones: aligned to `text`, or recognised with no word model."""
-        [outcome] = self.tones_many([(_with_rate(audio, rate), text)], lexicon, channel)
+        [outcome] = self.tones_many([(with_rate(audio, rate), text)], lexicon, channel)
         if isinstance(outcome, ToneasrError):
             raise outcome
         return outcome
@@ -353,7 +353,3 @@ def _load_analyser(listener: Listener) -> "ToneAnalyser":
 
 def _unchanged(lattice: Lattice, stretch: Stretch) -> Lattice:
     return lattice
-
-
-def _with_rate(audio: Any, rate: int | None) -> Audio:
-    return audio if rate is None else (audio, rate)

@@ -24,13 +24,14 @@ def kernel_with(**options: Any) -> Callable[[F], F]:
     """A decorator like `kernel`, with more of `numba.njit`'s options."""
 
     def decorate(function: F) -> F:
-        folder, theirs = _folder(), numba.config.CACHE_DIR
+        config: Any = numba.config
+        folder, theirs = _folder(), config.CACHE_DIR
         if folder is not None:  # Numba reads this now, and other packages' kernels aren't ours
-            numba.config.CACHE_DIR = str(folder / _callees(function))
+            config.CACHE_DIR = str(folder / _callees(function))
         try:
             compiled: F = numba.njit(cache=folder is not None, nogil=True, **options)(function)
         finally:
-            numba.config.CACHE_DIR = theirs
+            config.CACHE_DIR = theirs
         return compiled
 
     return decorate

@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,13 +27,13 @@ __all__ = [
     "audio_in",
     "claimed_seconds",
     "read_audio",
+    "with_rate",
 ]
 
 STDIN = "-"
 MOST_CHANNELS = 64
 
 Samples: TypeAlias = tuple[NDArray[np.generic], int]  # and their rate
-Audio: TypeAlias = "str | os.PathLike[str] | bytes | BinaryIO | Samples | Recording"
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ logger = logging.getLogger(__name__)
 class Recording:
     """A file, its bytes, a pipe or an array. `warnings` and `seconds` fill in as it is read."""
 
-    def __init__(self, audio: Audio, channel: int | None = None) -> None:
+    def __init__(self, audio: "Audio", channel: int | None = None) -> None:
         """`channel` counts from 1. Without it, the channels are mixed."""
         self.source: str | bytes | Samples
         self.name: str
@@ -98,6 +98,14 @@ class Recording:
     def _warn(self, message: str) -> None:
         if message not in self.warnings:
             self.warnings.append(message)
+
+
+Audio: TypeAlias = str | os.PathLike[str] | bytes | BinaryIO | Samples | Recording
+
+
+def with_rate(audio: Audio | NDArray[np.generic], rate: int | None) -> Audio:
+    """What a caller gave as `(audio)` or as `(samples, rate)`. `Recording` checks it."""
+    return cast(Audio, audio if rate is None else (audio, rate))
 
 
 def read_audio(

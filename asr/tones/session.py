@@ -3,8 +3,11 @@
 import threading
 from collections import deque
 from collections.abc import Callable
+from typing import Any
 
-from asr.audio import Audio, Recording
+from numpy.typing import NDArray
+
+from asr.audio import Audio, Recording, with_rate
 from asr.audio.cutting import Excerpt
 from asr.result import PitchRange, Result, SpokenSyllable
 from asr.runtime.parallel import Workers
@@ -37,7 +40,7 @@ class ToneSession:
 
     def tones(
         self,
-        audio: Audio,
+        audio: Audio | NDArray[Any],
         rate: int | None = None,
         *,
         text: str | None = None,
@@ -48,7 +51,7 @@ class ToneSession:
         analyser, entries = self._analyser, self._entries
         if lexicon is not None:
             entries += tuple(as_entries(lexicon, analyser.language))
-        recording = Recording(audio if rate is None else (audio, rate), channel)  # type: ignore[arg-type]
+        recording = Recording(with_rate(audio, rate), channel)
         hearing = hear_recording(recording, text, self._analyse, analyser, entries, self._workers)
         with self._lock:
             self._spoken.extend(hearing.spoken)

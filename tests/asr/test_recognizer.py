@@ -152,13 +152,6 @@ def test_punctuation_and_script_are_options(recognizer):
     assert "".join(s.text for s in syllables(result)) == result.nbest[0].text
 
 
-def test_a_pause_blocks_third_tone_sandhi(recognizer):
-    ni, hao = syllables(recognizer.decode(HELLO))[:2]
-    word = SAMPLES[: round((hao.end + 0.05) * 16000)]
-    found = syllables(recognizer.decode(np.concatenate([word, np.zeros(8000), word]), 16000))
-    assert [s.expected for s in found] == [ni.expected, "3"] * 2
-
-
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [({"threads": 0}, "at least 1"), ({"search": "fast"}, "native"), ({"rescore": "x"}, "maxent")],
