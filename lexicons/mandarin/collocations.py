@@ -23,12 +23,13 @@ _PLACE = re.compile(r"_|(?<!\(\?)!|~")
 
 
 class Collocations:
-    """A row of the table has a character, an answer, and patterns. The first that fits wins."""
+    """A row has characters, an answer for each, and patterns. The first row that fits wins."""
 
     def __init__(self, name: str) -> None:
         self._rows: dict[str, list[tuple[str, str]]] = {}
-        for character, answer, patterns in read_table(name):
-            self._rows.setdefault(character, []).append((answer, patterns))
+        for characters, answers, patterns in read_table(name):
+            for character, answer in zip(characters, answers.split(), strict=True):
+                self._rows.setdefault(character, []).append((answer, patterns))
         self.characters = frozenset(self._rows)
         self._compiled = cache(self._compile)
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from math import log
+from math import inf, log
 
 from lexicons.mandarin.dictionary import GUESSED, LISTED, SURE, Record, bundled, read_table
 from lexicons.mandarin.sandhi import spoken_alone
@@ -25,6 +25,8 @@ _LEADS_TO_A_PERSON = frozenset("请找给和跟与问叫让是对向同的位谢
 _ALSO_BEFORE_OFFICES = frozenset("任区应于")  # 任经理 is "to serve as manager", and 区 a district
 _COMMONEST = "王李张刘陈杨赵周吴徐"  # whose names in the dictionary show what given names are like
 _RARE = 14.0  # a commoner word that the dictionary tags as a name is probably none
+_UNSEEN = 10.0  # the cost of a character that those names lack
+_LIKELY_GIVEN = 16.0  # the most that the given name in a listed name costs
 _ONE_CHARACTER = 1.5  # the cost of so short a given name
 
 
@@ -72,7 +74,7 @@ def _name_at(sentence: Sequence[Record], index: int) -> tuple[int, list[Record]]
             return len(words), [alone, bundled().get(rest) or _read_apart(rest, "n")]
     if first.word == surname and before in ("老", "小") and sentence[index - 1].pos != NAME_TAG:
         return 1, [alone]
-    if len(first.word) > 1 and first.pos.startswith("nr") and _is_listed_name(first, sound):
+    if len(first.word) > 1 and first.pos.startswith("nr") and _is_listed_name(first, sound, cost):
         return 1, [_with_surname(first, sound)]
     for end in range(min(index + 3, len(sentence)), index, -1):
         words = sentence[index:end]
@@ -96,13 +98,18 @@ def _is_addressed(sentence: Sequence[Record], start: int, end: int, title: re.Ma
     return goes_on if before is None or before.pos == "w" else before.word[-1] in _LEADS_TO_A_PERSON
 
 
-def _is_listed_name(record: Record, sound: str) -> bool:
+def _is_listed_name(record: Record, sound: str, cost: float) -> bool:
     """The dictionary's tags are noisy, and its 查尔斯 and 华盛顿 have no Chinese surname."""
     origin = record.origins[:1] or SURE
-    listed = next(iter(record.readings))[: len(sound)]
-    if origin in (SURE, LISTED) and listed != sound:
+    agrees = next(iter(record.readings)).startswith(sound)
+    if agrees and origin == LISTED:
+        return True
+    if len(record.word) != 3 or (origin == SURE and not agrees):
         return False
-    return origin == LISTED or _cost_as_given(record.word[1:]) < (17 if record.word[2:] else 0)
+    costs = bundled().costs
+    apart = sum(costs[word[0]][word] for word in [record.word[0], *costs.cut(record.word[1:])])
+    given = _cost_as_given(record.word[1:], _UNSEEN)
+    return given < _LIKELY_GIVEN and cost + given < apart
 
 
 def _with_surname(record: Record, sound: str) -> Record:
@@ -119,11 +126,11 @@ def _read_apart(word: str, pos: str) -> Record:
     return Record(word, 0.0, pos, {" ".join(sounds): 1.0}, GUESSED * len(word))
 
 
-def _cost_as_given(name: str) -> float:
-    costs = _given_characters()
-    if len(name) > 2 or not costs.keys() >= set(name):
-        return float("inf")
-    return sum(map(costs.__getitem__, name)) + _ONE_CHARACTER * (len(name) == 1)
+def _cost_as_given(name: str, unseen: float = inf) -> float:
+    if len(name) > 2:
+        return inf
+    costs = (_given_characters().get(character, unseen) for character in name)
+    return sum(costs) + _ONE_CHARACTER * (len(name) == 1)
 
 
 @cache

@@ -19,7 +19,7 @@ _RADICALS = dict(
 _MAYBE_ZHE = re.compile(
     f"(?<=[{HAN}])(?<![所土原卓拙撰])著(?![《〈]|有《)|^著(?=[急火凉涼迷手想陆陸])"
 )
-TRADITIONAL_IN_GB2312 = frozenset("乾吒夥後徵拚捱摺於榘菸薹袷醣麴麽著")
+TRADITIONAL_IN_GB2312 = frozenset("乾吒夥後徵拚捱摺於榘菸薹袷醣麴麽著哩坏沈藉覆")
 _NO_C_STRING = re.compile("[\0\ud800-\udfff]")  # which OpenCC takes
 _COMPATIBLE = re.compile(
     "[○\u2e80-\u2fdf\uf900-\ufaff\ufe50-\ufe6b\uff01-\uff0b\uff0d-\uff5e\U0002f800-\U0002fa1f]"
@@ -57,7 +57,7 @@ def fold(text: str) -> str:
     simple = _converter("t2s").convert(plain)
     if len(simple) != len(plain):
         simple = "".join(map(_simplify, plain))
-    return _with_zhe(plain, simple) if "著" in plain else simple
+    return _with_shared(plain, simple) if "著" in plain or "乾" in plain else simple
 
 
 def _is_simplified(text: str) -> bool:
@@ -69,11 +69,13 @@ def _is_simplified(text: str) -> bool:
     return TRADITIONAL_IN_GB2312.isdisjoint(text)
 
 
-def _with_zhe(plain: str, simple: str) -> str:
-    """Taiwan writes 着 as 著. In a text that shows itself to be simplified, 著 is itself."""
+def _with_shared(plain: str, simple: str) -> str:
+    """Taiwan writes 着 as 著, and 干 as 乾. In plainly simplified text, each is itself."""
     in_big5 = all(one.encode("cp950", "ignore") for one in "".join(ALL_HAN.findall(plain)))
+    if not in_big5 and simple.replace("乾", "干") == plain.replace("乾", "干"):
+        return plain
     taiwan = _converter("tw2s").convert(plain)
-    if (simple == plain and not in_big5) or len(taiwan) != len(plain):
+    if len(taiwan) != len(plain):
         return simple
     return _MAYBE_ZHE.sub(lambda match: taiwan[match.start()], simple)
 

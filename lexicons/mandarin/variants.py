@@ -16,11 +16,7 @@ _RARE = log(0.1)
 _OTHERS = {"1": "2435", "2": "1435", "3": "4215", "4": "1532", "5": "3412"}
 _OTHER_TONE = 0.25  # the cost of each step down
 # With no tone to tell them apart, short words would pass for too many others.
-SHORT_COSTS = {
-    1: 5.0,
-    2: 2.0,
-    3: 0.5,
-}  # costs by syllables, tuned with egs/benchmarks/latin_words.py
+SHORT_COSTS = {1: 5.0, 2: 2.0, 3: 0.5}  # by syllables; see egs/benchmarks/latin_words.py
 
 
 def variants(word: Word) -> list[Variant]:

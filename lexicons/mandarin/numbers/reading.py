@@ -164,14 +164,16 @@ def _is_spelled(digits: str, place: Place) -> bool:
         if digits >= "50" and digits[1] in "05" and place.has(contexts.GENERATION):
             return True
         is_a_span = place.has(contexts.SPAN_OF_YEARS, contexts.YEARS_AGO)
-        return not is_a_span and place.has(contexts.SHORT_YEAR)
+        is_a_lifetime = digits > "70" and digits[1] != "0" and place.has(contexts.BARE_YEAR)
+        return not is_a_span and (is_a_lifetime or place.has(contexts.SHORT_YEAR))
     if len(digits) == 4 and digits < "2200" and place.has(contexts.YEAR):
         return not _is_a_span(digits, place)
-    if place.has(contexts.CODE):
+    if place.has(contexts.CODE) or (len(digits) > 3 and place.has(contexts.QUEUE)):
         return True
     if place.has(contexts.MEASURE, contexts.AMOUNT) or digits.endswith("000"):
         return False
-    return len(digits) >= 7 or bool(_SERVICES.fullmatch(digits))
+    is_dialled = digits[:2] in ("11", "12") and len(digits) == 3 and place.has(contexts.CALL)
+    return is_dialled or len(digits) >= 7 or bool(_SERVICES.fullmatch(digits))
 
 
 def _is_a_span(years: str, place: Place) -> bool:

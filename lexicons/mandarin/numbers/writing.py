@@ -47,7 +47,8 @@ class _Clause:
     def at(self, place: int) -> _Half:
         index = bisect_right(self._edges, place) - 1
         word, cut = self._words[index], place - self._edges[index]
-        return _Half(word[:cut], word[cut:], _tag(word))
+        is_a_count = re.fullmatch(f"[{DIGITS}十百千万]+[人个名元年]", word)  # whatever its tag says
+        return _Half(word[:cut], word[cut:], "m" if is_a_count else _tag(word))
 
 
 def _tag(word: str) -> str:
@@ -130,7 +131,7 @@ def _runs_into_a_word(whole: str, end: int, place: Place, clause: _Clause) -> bo
     if head:
         counts = pos in _NUMBER_TAGS and (_tag(tail) or pos)[0] in "mqnf"
         is_unit = counts or Place("", tail).has(cues.UNIT + "$")
-        if not is_unit or pos.startswith(("nr", "ns", "nt", "l")):
+        if not is_unit or (len(whole) <= 2 and pos.startswith(("nr", "ns", "nt", "l"))):
             return True
     if whole.endswith("十一") and place.has(cues.PRICE_EACH):  # 50 a pound, or 51 pounds
         return True

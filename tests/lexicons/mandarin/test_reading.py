@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from lexicons.files import as_entries
 from lexicons.language import get_language
+from lexicons.mandarin.script import TRADITIONAL_IN_GB2312, fold
 
 zh = get_language("zh")
 
@@ -48,6 +49,9 @@ def test_a_third_tone_rises_before_a_third_but_not_across_a_pause(text, expected
         ("一万一千", "yi2 wan4 yi4 qian1"),
         ("十一个", "shi2 yi1 ge5"),
         ("1月1日", "yi1 yue4 yi1 ri4"),
+        ("一八〇一年", "yi1 ba1 ling2 yi1 nian2"),
+        ("一减一等于零", "yi1 jian3 yi1 deng3 yu2 ling2"),
+        ("二比一获胜", "er4 bi3 yi1 huo4 sheng4"),
         ("1.1米", "yi1 dian3 yi1 mi3"),
     ],
 )
@@ -67,6 +71,7 @@ def test_erhua_is_one_syllable_of_two_characters():
     (where,) = zh.read("哪儿").words[0].syllables
     assert (where.text, where.base, where.phones) == ("哪儿", "nar", ("n", "a", "-r"))
     assert said("女儿") == "nv3 er2"
+    assert said("等会儿吃葡萄") == "deng3 huir4 chi1 pu2 tao5"
 
 
 @pytest.mark.parametrize(
@@ -84,9 +89,50 @@ def test_erhua_is_one_syllable_of_two_characters():
         ("我只有", "zhi3"),
         ("银行", "hang2"),
         ("行走", "xing2"),
+        ("把亮度调暗", "tiao2"),
+        ("他被调到北京了", "diao4"),
+        ("强调高效", "diao4"),
+        ("请看第五行", "hang2"),
+        ("快还我钱", "huan2"),
+        ("要多长时间", "chang2"),
+        ("你睡得着吗", "zhao2"),
+        ("他把秘密藏心里", "cang2"),
+        ("犯罪率", "lv4"),
     ],
 )
 def test_polyphones_follow_their_context(text, sound):
+    assert sound in said(text, tone="citation").split()
+
+
+@pytest.mark.parametrize(
+    ("text", "sound"),
+    [
+        ("仇老师请假了", "qiu2"),
+        ("我姓朴", "piao2"),
+        ("曾晓东是我同学", "zeng1"),
+        ("老曾没来", "zeng1"),
+        ("他曾任经理", "ceng2"),
+        ("他任经理三年", "ren4"),
+        ("我曾经理解他", "ceng2"),
+        ("把被子盖起来", "gai4"),
+    ],
+)
+def test_a_surname_is_known_by_its_title_or_given_name(text, sound):
+    assert sound in said(text, tone="citation").split()
+
+
+@pytest.mark.parametrize(
+    ("text", "sound"),
+    [
+        ("他坐著看", "zhe5"),
+        ("土著文化", "zhu4"),
+        ("鲁迅著", "zhu4"),
+        ("衣服乾了", "gan1"),
+        ("刘乾是我表哥", "qian2"),
+        ("乾清宫", "qian2"),
+    ],
+)
+def test_a_character_that_both_scripts_have_is_read_by_its_use(text, sound):
     assert sound in said(text, tone="citation").split()
 
 
@@ -108,6 +154,25 @@ def test_polyphones_follow_their_context(text, sound):
         ("007", "零零七"),
         ("13800138000", "一三八零零一三八零零零"),
         ("$5万", "五万美元"),
+        ("快打120", "快打一二零"),
+        ("打了120个电话", "打了一百二十个电话"),
+        ("住305房间", "住三零五房间"),
+        ("99年毕业", "九九年毕业"),
+        ("活了98年", "活了九十八年"),
+        ("85后", "八五后"),
+        ("2000年前的古墓", "两千年前的古墓"),
+        ("2030年前完成", "二零三零年前完成"),
+        ("2024-03", "二零二四年三月"),
+        ("以22:18获胜", "以二十二比十八获胜"),
+        ("3-0领先", "三比零领先"),
+        ("2-3天", "两到三天"),
+        ("8:30-12:00", "八点三十分到十二点"),
+        ("10-20%", "百分之十到二十"),
+        ("气温-10°C", "气温零下十摄氏度"),
+        ("120km/h", "一百二十公里每小时"),
+        ("5元/斤", "五元每斤"),
+        ("10-3=7", "十减三等于七"),
+        ("1/2+1/4", "二分之一加四分之一"),
     ],
 )
 def test_numbers_are_read_out(text, spoken):
@@ -124,6 +189,14 @@ def test_look_up_is_folded_and_the_text_is_kept(written, plain):
     assert said(written) == said(plain)
     assert "".join(word.text for word in zh.read(written).words) == written
     assert zh.tokens(written) == list(plain)
+
+
+def test_text_that_skips_opencc_has_nothing_to_fold():
+    every = "".join(
+        one for one in map(chr, range(0x4E00, 0xA000)) if one.encode("gb2312", "ignore")
+    )
+    changed = {one for one, plain in zip(every, fold(every), strict=True) if one != plain}
+    assert changed and changed <= TRADITIONAL_IN_GB2312
 
 
 def test_what_has_no_reading_is_named():
@@ -161,7 +234,9 @@ def test_clauses_end_at_punctuation_and_words_that_the_vocabulary_lacks():
 
 PIECES = [
     *"一不个儿兒好很的得地第十万点著⻢〇𠀀",
-    *"0129.,:%-/$ \n，'",
+    *"0129.,:%-/$ \n，'+=<_曾姓乾调",
+    "km",
+    "App",
     "ma1",
     "lü",
     "r5",

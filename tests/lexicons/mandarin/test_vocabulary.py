@@ -5,7 +5,7 @@ from itertools import islice
 
 import pytest
 
-from egs.benchmarks import expected_tones
+from egs.benchmarks import everyday_text, expected_tones
 from lexicons.language import get_language
 from lexicons.mandarin.dictionary import Costs, bundled
 from lexicons.mandarin.syllables import PHONES, base_of, characters_covered
@@ -72,3 +72,8 @@ def test_expected_tones_agree_with_peoples_pinyin(shared_data):
         p for text, said in rows for p in expected_tones.pairs(said, expected_tones.ours(text))
     ]
     assert sum(ours[-1] == theirs[-1] for theirs, ours in pairs) / len(pairs) >= 0.96
+
+
+def test_sentences_that_were_once_wrong_stay_right(shared_data):
+    outcomes = everyday_text.outcomes(shared_data / "zh" / "reference" / "failing-text.tsv")
+    assert [text for _, text, _, is_right in outcomes if not is_right] == []
