@@ -10,11 +10,18 @@ from pathlib import Path
 from asr.scoring.edits import align
 from lexicons.language import get_language
 from lexicons.mandarin.pinyin import parse
+from lexicons.mandarin.syllables import base_of
 
 
 def ours(text: str) -> list[str]:
     words = get_language("zh").read(text).words
     return [one.base + one.expected for word in words for one in word.syllables]
+
+
+def accepted(text: str) -> list[str]:
+    """Each syllable with every tone that a verdict accepts, the expected one last."""
+    words = get_language("zh").read(text).words
+    return [one.base + "".join(one.also) + one.expected for word in words for one in word.syllables]
 
 
 def peer(text: str) -> list[str]:
@@ -27,7 +34,7 @@ def peer(text: str) -> list[str]:
 
 def pairs(reference: list[str], guess: list[str]) -> list[tuple[str, str]]:
     """Each reference syllable with the guess for it, or "-" where there is none."""
-    aligned = align([one[:-1] for one in reference], [one[:-1] for one in guess])
+    aligned = align(list(map(base_of, reference)), list(map(base_of, guess)))
     return [(reference[i], "-" if j is None else guess[j]) for i, j in aligned if i is not None]
 
 
@@ -54,6 +61,9 @@ def main() -> None:
             tone = 100 * sum(a[-1] == b[-1] for a, b in found) / len(found)
             both = 100 * sum(a == b for a, b in found) / len(found)
             print(f"{name:22}{system:10}{len(found):10}{tone:8.2f}{both:17.2f}")
+        found = [pair for text, said in sentences for pair in pairs(said, accepted(text))]
+        covered = 100 * sum(a[-1] in b for a, b in found) / len(found)
+        print(f"{name:22}{'with also':10}{len(found):10}{covered:8.2f}")
 
 
 if __name__ == "__main__":

@@ -59,7 +59,7 @@ class Collocations:
 
 def _texts(words: Sequence[Record]) -> list[str]:
     """The words up to the nearest punctuation, which is written as a full stop."""
-    texts = []
+    texts: list[str] = []
     for record in words:
         if record.pos == "w":
             return [*texts, "。"]

@@ -41,7 +41,8 @@ def _in_vocabulary(run: Run) -> str:
 
 def plain(text: str) -> str:
     """`text` in simplified characters, with its numbers read out. All else stays."""
-    folded, pieces, done = fold(text), [], 0
+    folded, done = fold(text), 0
+    pieces: list[str] = []
     for kind, start, end, spoken in runs(folded):
         if kind is Kind.NUMBER:
             pieces += folded[done:start], spoken

@@ -40,7 +40,8 @@ def _row_of(pattern: str, link: str, most: int) -> str:
 _NUMBER = rf"""(?:
       (?P<year>[12][0-9]{{3}})(?P<dash>[-/.])(?P<month>0?[1-9]|1[0-2])
         (?P=dash)(?P<day>[0-2]?[0-9]|3[01])(?![0-9])[日号]?
-    | (?P<its_year>(?:19|20)[0-9]{{2}})[-/](?P<lone_month>0[1-9]|1[0-2])(?![0-9年]|赛季|学年)月?
+    | (?P<its_year>(?:19|20)[0-9]{{2}})(?:[-/]|(?<=[期间至于]....)\.)
+        (?P<lone_month>0[1-9]|1[0-2])(?![0-9年元万亿]|赛季|学年)月?
     | (?P<code>(?:\+[0-9]{{1,3}}[- ]?)?
         (?: 0[0-9]{{2,3}}-[0-9]{{7,8}}(?:-[0-9]{{1,4}})? | 1[3-9][0-9](?:[- ]?[0-9]{{4}}){{2}}
           | [0-9]{{3,4}}-[0-9]{{3,4}}-[0-9]{{3,4}} | [0-9]{{4}}(?:[- ][0-9]{{4}}){{3,4}}
@@ -102,11 +103,12 @@ def _expression(terms: list[re.Match[str]], place: Place) -> str:
         return digit_by_digit("".join(wholes).replace(",", ""))
     is_sum = any(link in SIGNS for link in links)
     may_be_a_score = are_plain and len(wholes[0]) <= 3 and not place.has(contexts.MEASURE)
-    dash = "减" if is_sum else "比" if may_be_a_score and place.has(contexts.CONTEST) else "到"
+    is_score = may_be_a_score and (place.has(contexts.CONTEST) or wholes[0] == wholes[1])
+    dash = "减" if is_sum else "比" if is_score else "到"
     words = SIGNS | dict.fromkeys(_DASHES, dash) | {":": "比", "/": "除以" if is_sum else ""}
     spoken = [words.get(link, "") for link in links]
     if spoken == ["到"]:
-        return "到".join(_range(*terms, place))
+        return "到".join(_range(terms[0], terms[1], place))
     said = [_term(terms[0], Place())]
     for link, (earlier, term) in zip(spoken, pairwise(terms), strict=True):
         is_proper = len(earlier["whole"]) <= 2 and earlier["whole"].zfill(2) < term["whole"].zfill(

@@ -98,9 +98,10 @@ def _is_a_time(match: re.Match[str], clause: _Clause) -> bool:
     if hour is None or hour > 24 or match["percent"] or match["scale"]:
         return False
     head, tail, pos = clause.at(match.end())
-    if head and pos not in _NUMBER_TAGS and not Place("", tail).has(cues.MEASURED + "$"):
-        return True  # 八点一起
     place = Place.around(match.string, *match.span())
+    is_in_a_word = head and pos not in _NUMBER_TAGS and not Place("", tail).has(cues.MEASURED + "$")
+    if is_in_a_word or (match["fraction"] == "一" and place.has(cues.WORD_WITH_YI)):
+        return True  # 八点一起
     return place.has(cues.TIME_OF_DAY) or (match["fraction"][0] == "零" and place.has("_分"))
 
 

@@ -42,8 +42,8 @@ def test_numbers_are_written_in_digits(spoken, written):
     "spoken",
     ["一个 人", "十分 好", "千万 不要", "万一", "三四 十 个", "二十 几 个", "七八 年", "一点 一滴",
      "十万火急", "一一 对应", "星期三 三十 人", "三分之二十", "九 年", "一月 一次",
-     "九点 一起 出发", "十点 一 到", "三三两两", "三十六计", "李四 十分 高兴", "两 到 三百", "八月 十五",
-     "光绪 三十二 年", "《 二十二 》", "3 万 五千"],
+     "九点 一起 出发", "十点 一 到", "三三两两", "三十六计", "李四 十分 高兴",
+     "两 到 三百", "八月 十五", "光绪 三十二 年", "《 二十二 》", "3 万 五千"],
 )  # fmt: skip
 def test_small_numbers_estimates_and_idioms_stay_as_spoken(spoken):
     assert digits(spoken.split()) == spoken.split()
@@ -65,8 +65,8 @@ def test_traditional_forms_are_chosen_across_words():
 
 @pytest.mark.parametrize(
     "written",
-    ["德國歷來重視教育", "他的眼睛發亮", "這是一個中國故事", "襪子還沒有乾", "你在幹什麼", "走了三十里",
-     "余老師和范經理", "這塊錶很貴", "3萬人", "皇后已經是繁體"],
+    ["德國歷來重視教育", "他的眼睛發亮", "這是一個中國故事", "襪子還沒有乾", "你在幹什麼",
+     "走了三十里", "余老師和范經理", "這塊錶很貴", "3萬人", "皇后已經是繁體"],
 )  # fmt: skip
 def test_traditional_forms_follow_words_and_keep_surnames(written):
     assert traditional([fold(written)]) == traditional([written]) == [written]
