@@ -12,7 +12,7 @@ from lexicons.mandarin.syllables import NEUTRAL, syllable
 from lexicons.mandarin.text import Kind, Token
 from lexicons.words import Word
 
-_SLIP = re.compile("[a-z]*[aeiouv][a-z]*[0-5]")  # looks like numbered pinyin, but is none
+_SLIP = re.compile("(?=.*[aeiouv])[a-z]+[0-5]")  # looks like numbered pinyin, but is none
 
 
 def words_in_letters(tokens: Sequence[Token]) -> dict[int, Word]:

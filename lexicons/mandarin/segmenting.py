@@ -12,7 +12,7 @@ _SAID = re.compile(f"[{HAN}A-Za-z\0]+")
 _NOT_PLAIN = re.compile("[0-9A-Za-z]")
 _PIECE = re.compile(f"[{HAN}]+|[A-Za-z]+")
 _SPACED_LETTERS = re.compile(r"(?<![A-Za-z])[A-Z](?: [A-Z](?![A-Za-z]))+")
-_NUMBERED_PINYIN = re.compile(r"(?:[A-Za-zü:]?[a-zü:]+[0-5])+[a-z]*")
+_NUMBERED_PINYIN = re.compile(r"(?:[A-Z]?[a-zü:]+[0-5])+[a-z]*")
 
 
 def segment(line: str) -> Iterator[list[str]]:
