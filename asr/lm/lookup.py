@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tone.kernels import kernel, kernel_with
+from tone.kernels import kernel
 
 RESERVED = ("<unk>", "<s>", "</s>")  # the first words of every model
 UNKNOWN, START, END = range(3)
@@ -49,8 +49,7 @@ def _count_bits(bits: int) -> int:
     return ((bits + (bits >> 4) & 0x0F0F0F0F) * 0x01010101 >> 24) & 0xFF
 
 
-# Without the runtime Numba counts no references to the arrays, which costs more than a look-up.
-@kernel_with(_nrt=False)
+@kernel
 def advance(lm: LmArrays, state: int, word: int) -> tuple[float, int]:
     """Log P(word | state) and the next state. Equal states have equal futures."""
     arc_width = lm.word_bits + lm.prob_bits

@@ -81,7 +81,11 @@ def main() -> None:
     lexicon = Lexicon.load(model.part("lexicon"), language)
     graph = Graph.build(lexicon, lm, TonedUnits.learn(language, [], 0), language)
     harness.header("text", "CER, with tones", "CER, without", "perplexity")
-    for name in [args.set] if args.set else ["common-voice/test", "aishell1/test", "aishell3/test"]:
+    for name in (
+        [args.set]
+        if args.set
+        else ["everyday/test", "common-voice/test", "aishell1/test", "aishell3/test"]
+    ):
         texts = list(dict.fromkeys(clip.text for clip in harness.clips(args, name)))
         harness.row(name, *measure(texts, graph))
 

@@ -5,10 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tone.kernels import kernel_with
+from tone.kernels import kernel
 
-# Kernels allocate nothing, so Numba can leave out its costly counting of references.
-kernel = kernel_with(_nrt=False)
 Records = Any  # a record array inside a kernel
 
 BINS = 64

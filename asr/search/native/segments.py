@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asr.search.graph.spellings import UnitTree
-from asr.search.native.beams import BINS, Beams, Records, kernel, rank
+from asr.search.native.beams import BINS, Beams, Records, rank
+from tone.kernels import kernel
 
 NEVER = -1e30
 

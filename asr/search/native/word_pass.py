@@ -25,8 +25,9 @@ from asr.lattice import NO_WORD, Weights
 from asr.lm import END, LmArrays, advance
 from asr.search.graph import Graph
 from asr.search.graph.word_tree import ALL_TONES, PAUSE, WordTree
-from asr.search.native.beams import BINS, Beams, Records, kernel, rank
+from asr.search.native.beams import BINS, Beams, Records, rank
 from asr.search.native.segments import NEVER, Segments
+from tone.kernels import kernel
 
 TOKEN = np.dtype(
     [
