@@ -25,10 +25,12 @@ def test_the_language_model_gains_weight_where_it_is_right_and_loses_it_where_wr
     assert helped.weights.tone == 0
 
 
-@pytest.mark.parametrize(("sign", "low", "high"), [(1, 0.5, 3), (-1, 0, 0.05)])
-def test_a_tone_score_is_trusted_only_if_it_helps(sign, low, high):
+@pytest.mark.parametrize(
+    ("reading", "sign", "low", "high"), [("ba1/ba2", 1, 0.5, 3), ("ba2/ba1", -1, 0, 0.05)]
+)
+def test_a_tone_score_is_trusted_only_if_it_helps(reading, sign, low, high):
     def rescore(lattice):
         contours = np.append(lattice.syllables["contour"], 0)[lattice.arcs["offset"]]
         return lattice.with_tone(5.0 * sign * contours * lattice.arcs["length"])
 
-    assert low <= tuned("ba1/ba2", "B", rescore, tone=0.3).weights.tone <= high
+    assert low <= tuned(reading, "B", rescore, tone=0.3).weights.tone <= high
