@@ -11,8 +11,8 @@ import pytest
 import soundfile
 
 from asr.cli import COMMANDS
-from asr.cli.inputs import output_paths
 from asr.cli.progress import Progress
+from asr.cli.targets import output_paths
 from asr.result import Result
 from egs.benchmarks.harness import HELLO, TONEASR
 
