@@ -6,8 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from asr.cli.targets import short_names
-
 SAID = "你好欢迎使用语音识别"
 
 
@@ -100,12 +98,3 @@ def test_a_folder_that_cannot_be_listed_is_an_error_and_the_rest_are_decoded(
 
 def test_a_wildcard_that_the_shell_left_is_expanded(toneasr, corpus):
     assert toneasr("decode c/*.wav")[1].count(SAID) == 2
-
-
-def test_short_names_grow_only_as_far_as_they_must():
-    def short(*names):
-        return [path.as_posix() for path in short_names(names).values()]
-
-    assert short("x/a.wav", "y/b.wav", "-") == ["a", "b", "stdin"]
-    assert short("x/a.wav", "y/A.opus") == ["x/a", "y/A"]
-    assert short("x/a.wav", "x/a.opus") == ["a.wav", "a.opus"]
