@@ -37,7 +37,8 @@ class Backlog:
         """Each block is all that has piled up. There is one more after `stop` is set."""
         stopped = False
         while not stopped and not (self.ended and self._waiting.empty()):
-            stopped, taken, seconds = stop.is_set(), [], 0.0
+            stopped, seconds = stop.is_set(), 0.0
+            taken: list[Block] = []
             with suppress(queue.Empty):
                 while seconds < MOST_SECONDS:
                     taken.append(self._waiting.get(block=not taken, timeout=0.1))

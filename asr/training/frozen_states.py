@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -77,17 +78,16 @@ def _states(
 ) -> Iterator[NDArray[np.float16]]:
     """Each clip's states, in the order of the split."""
     batches = list(_batches(frames.lengths))
-    loader = DataLoader(
+    loader: DataLoader[Any] = DataLoader(
         batches,  # type: ignore[arg-type]
         batch_size=None,
         collate_fn=partial(_padded, frames),
         num_workers=place.loaders(-1),
     )
-    half, computed = (
-        place.dtype != torch.float32,
-        zip(batches, progress(loader, "caching states", len(batches)), strict=True),
-    )
-    ready = {n: np.zeros((0, 1), np.float16) for n in np.flatnonzero(frames.lengths == 0)}
+    half = place.dtype != torch.float32
+    computed = zip(batches, progress(loader, "caching states", len(batches)), strict=True)
+    empty: list[int] = np.flatnonzero(frames.lengths == 0).tolist()
+    ready = {number: np.zeros((0, 1), np.float16) for number in empty}
     for number in range(len(frames)):
         while number not in ready:
             clips, (given, lengths) = next(computed)
