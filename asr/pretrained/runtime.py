@@ -30,7 +30,7 @@ class OnnxEncoder:
         return self.encode(rows)[0]
 
     def encode(self, rows: Floats) -> tuple[Floats, Floats | None]:
-        """The same, and if there is a decoder, the (steps, width) states that it goes on from."""
+        """The same, and for a decoder the states that it goes on from, padding included."""
         states = [np.zeros((0, len(self.config.layers) * self.width), np.float32)]
         hidden = []
         for start in range(0, len(rows), WINDOW_FRAMES):

@@ -112,7 +112,7 @@ def converted_folder(config: EncoderConfig) -> Path:
         stamps = [(path.stat().st_size, path.stat().st_mtime_ns) for path in weight_files(folder)]
         source = str(folder.resolve()), stamps
     if config.decoder:
-        source = source, "with its decoder"
+        source = source, "with padding and a decoder"
     digest = hashlib.sha256(repr((FORMAT, source, config.layers)).encode()).hexdigest()[:16]
     return cache_folder() / "encoders" / f"{folder.name}-{digest}"
 

@@ -53,7 +53,7 @@ class JointSearch:
         """The joint lattice of a stretch, from its first pass's."""
         best, hidden = best_path(first, self.first_weights), acoustics.hidden
         # Where the network heard no speech, the decoder could only invent some.
-        if not best.texts or hidden is None or 2 * len(hidden) > WINDOW_FRAMES:
+        if not best.texts or hidden is None or len(acoustics.speech) > WINDOW_FRAMES:
             return self._as_it_is(first)
         return _Contest(self, best, acoustics.log_probs, hidden).lattice() or self._as_it_is(first)
 

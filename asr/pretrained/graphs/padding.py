@@ -1,99 +1,83 @@
-"""Whisper's 30-second window, without the cost of encoding its silence.
+"""Whisper's 30-second window, without the cost of encoding all its silence.
 
-Whisper learned on clips padded to 30 seconds. It parks much of its attention on the padding, and
-without that its decoder errs, loops and fails to stop. But the padding's keys and values hardly
-depend on the clip. So they are computed once, from silence, and stored in the graph. Each head's
-1,500 keys are merged into a few clusters, and a cluster counts once for each of its members that
-lies after the end of the clip.
+Whisper learned on clips padded to 30 seconds, and it works in the padding: without that its decoder
+misspells, loops and fails to stop. But most steps of the padding are much like many others. So a
+window of silence is encoded once, and its steps are clustered. After a clip comes one step from
+each cluster, and attention counts that step once for each of its cluster's members.
 """
 
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from asr.pretrained.config import WINDOW_FRAMES
 from asr.pretrained.graphs.builder import Builder, Value
-from asr.pretrained.graphs.transformer import Attention, Memory
-from asr.runtime.parallel import available_cores
-from asr.runtime.sessions import open_session
 
-CLUSTERS = 64
-_STRIDE = 10  # members are counted from every tenth step
-_ROUNDS = 3  # of k-means
-_NEVER = np.float32(-1e4)  # the log of no members
+STAND_INS = 128  # steps of padding that are encoded
+POSITIONS, LOG_COUNTS = "padding.positions", "padding.log_counts"  # tables of (lengths, stand-ins)
 
-Floats = NDArray[np.float32]
+_WINDOW = WINDOW_FRAMES // 2  # steps
+_STRIDE = 25  # the tables have a row for each clip length that is a multiple of this many steps
+_ROUNDS = 4  # of k-medoids
+_NEVER = -1e4  # the log of no members
 
-
-class _Layer(NamedTuple):
-    attention: Attention
-    keys: Value  # the clip's own
-    values: Value
-    late: list[Value]  # the padding's keys, values and counts, which `save` fills in
+Tables = dict[Value, NDArray[Any]]
 
 
-class Padding:
-    """Pass each layer's keys and values through `extend`, then `save` the graph."""
-
-    def __init__(self, graph: Builder, states: Value) -> None:
-        self._graph = graph
-        self._layers: list[_Layer] = []
-        steps = graph.op("Shape", states, start=0, end=1)
-        self._row = graph.op("Div", graph.op("Add", steps, [_STRIDE - 1]), [_STRIDE])
-        self._margins = graph.op("Concat", [0, 0], steps, [0, 0, 0], axis=0)
-
-    def extend(self, attention: Attention, keys: Value, values: Value) -> Memory:
-        op = self._graph.op
-        late = [f"padding{len(self._layers)}.{part}" for part in ("keys", "values", "counts")]
-        self._layers.append(_Layer(attention, keys, values, late))
-        return (
-            op("Concat", keys, late[0], axis=1),
-            op("Concat", values, late[1], axis=1),
-            op("Pad", op("Gather", late[2], self._row, axis=1), self._margins),
-        )
-
-    def save(self, outputs: dict[str, Value], silence: dict[str, Floats]) -> dict[str, Floats]:
-        """Run the graph on a window of silence, and save it with what that gave as its padding.
-
-        Returns that run's outputs.
-        """
-        late: dict[Value, Floats] = {}
-        watched = dict(outputs)
-        for attention, keys, values, names in self._layers:
-            # For this run, the padding is one cluster with no members.
-            nothing = np.zeros((attention.heads, 1, attention.size), np.float32)
-            counts = np.full((attention.heads, WINDOW_FRAMES // _STRIDE, 1), _NEVER)
-            late.update(zip(names, (nothing, nothing, counts), strict=True))
-            watched |= {f"{keys}.seen": keys, f"{values}.seen": values}
-        self._graph.save(watched, late)
-        arrays = open_session(self._graph.path, available_cores()).run(list(watched), silence)
-        found = dict(zip(watched, arrays, strict=True))
-        for _, keys, values, names in self._layers:
-            clusters = _clustered(found[f"{keys}.seen"], found[f"{values}.seen"])
-            late.update(zip(names, clusters, strict=True))
-        self._graph.save(outputs, late)
-        return {name: found[name] for name in outputs}
+def size(graph: Builder) -> Value:
+    """How many steps of padding follow a clip."""
+    return graph.op("Shape", LOG_COUNTS, start=1)
 
 
-def _clustered(keys: Floats, values: Floats) -> tuple[Floats, Floats, Floats]:
-    """Each head's mean keys and values, and the log of each cluster's members from each row on."""
-    heads, squares = np.arange(len(keys)), np.square(keys).sum(axis=2, keepdims=True)
+def positions(graph: Builder, steps: Value) -> Value:
+    """Of each step of a clip that is `steps` long, and of its padding."""
+    own = graph.op("Range", np.array(0), graph.op("Squeeze", steps), np.array(1))
+    return graph.op("Concat", own, _row(graph, POSITIONS, steps), axis=0)
 
-    def distances(centres: Floats) -> Floats:
-        lengths = np.square(centres).sum(axis=2)[:, None]
-        return np.asarray(squares - 2 * keys @ centres.swapaxes(1, 2) + lengths)
 
-    # Starting from the furthest keys leaves a cluster to each of the few that draw most attention.
-    chosen, nearest = [], distances(keys.mean(axis=1, keepdims=True))
-    for _ in range(CLUSTERS):
-        chosen.append(keys[heads, nearest[..., 0].argmax(axis=1)][:, None])
-        nearest = np.minimum(nearest, distances(chosen[-1]))
-    centres = np.concatenate(chosen, axis=1)
+def bias(graph: Builder, steps: Value) -> Value:
+    """What to add to the attention scores of those steps."""
+    margins = graph.op("Concat", steps, [0], axis=0)
+    return graph.op("Pad", _row(graph, LOG_COUNTS, steps), margins)
+
+
+def _row(graph: Builder, table: Value, steps: Value) -> Value:
+    row = graph.op("Div", graph.op("Add", steps, [_STRIDE - 1]), [_STRIDE])
+    return graph.op("Gather", table, graph.op("Squeeze", row))
+
+
+def whole_window() -> Tables:
+    """Tables that pad a clip of one step with all the rest."""
+    every = np.tile(np.arange(1, _WINDOW), (2, 1))
+    return {POSITIONS: every, LOG_COUNTS: np.zeros(every.shape, np.float32)}
+
+
+def stand_ins(silence: NDArray[np.float32]) -> Tables:
+    """The tables, from the (steps, width) states of a whole window of silence."""
+    states = (silence - silence.mean(axis=1, keepdims=True)) / silence.std(axis=1, keepdims=True)
+    distances = 2 * (states.shape[1] - states @ states.T)
+    starts = range(0, _WINDOW + 1, _STRIDE)
+    places = np.zeros((len(starts), STAND_INS), np.int64)
+    log_counts = np.full(places.shape, _NEVER, np.float32)
+    for row, start in enumerate(starts[:-1]):
+        medoids, counts = _medoids(distances[start:, start:])
+        places[row, : len(medoids)] = start + medoids
+        log_counts[row, : len(medoids)] = np.log(counts)
+    return {POSITIONS: places, LOG_COUNTS: log_counts}
+
+
+def _medoids(distances: NDArray[np.floating]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The most central member of each cluster, in order, and how many members each has."""
+    # Starting from the furthest steps leaves a cluster to each of the few that are like no other.
+    chosen = [distances.sum(axis=1).argmin()]
+    nearest = distances[chosen[0]]
+    while len(chosen) < min(STAND_INS, len(distances)):
+        chosen.append(nearest.argmax())
+        nearest = np.minimum(nearest, distances[chosen[-1]])
     for _ in range(_ROUNDS):
-        members = np.eye(CLUSTERS, dtype=np.float32)[distances(centres).argmin(axis=2)]
-        shares = (members / members.sum(axis=1, keepdims=True).clip(1)).swapaxes(1, 2)
-        centres = shares @ keys
-    later = np.pad(members, ((0, 0), (0, 1), (0, 0)))[:, ::-1].cumsum(axis=1)[:, ::-1]
-    counts = later[:, ::_STRIDE]
-    return centres, shares @ values, np.where(counts, np.log(counts.clip(1)), _NEVER)
+        owners = distances[chosen].argmin(axis=0)
+        clusters = [np.flatnonzero(owners == owner) for owner in np.unique(owners)]
+        chosen = [one[distances[np.ix_(one, one)].sum(axis=1).argmin()] for one in clusters]
+    order = np.argsort(chosen)
+    return np.array(chosen)[order], np.array([len(one) for one in clusters])[order]

@@ -10,10 +10,10 @@ from asr.pretrained.graphs.builder import Builder, Value
 # Keys and values, each (heads, steps, size), then anything to add to the attention scores.
 Memory = tuple[Value, Value, Value | None]
 # Makes the memory that a layer attends to, from the keys and values of the steps at hand.
-Remember = Callable[["Attention", Value, Value], Memory]
+Remember = Callable[[Value, Value], Memory]
 
 
-def only_these(attention: "Attention", keys: Value, values: Value) -> Memory:
+def only_these(keys: Value, values: Value) -> Memory:
     return keys, values, None
 
 
@@ -46,7 +46,7 @@ class Attention:
     def among(self, x: Value, layer: str, remember: Remember = only_these) -> Value:
         """Self-attention."""
         queries, keys, values = self.project(x, layer, "qkv")
-        return self.attend(queries, remember(self, keys, values), layer)
+        return self.attend(queries, remember(keys, values), layer)
 
 
 def feed_forward(graph: Builder, x: Value, first: str, second: str) -> Value:

@@ -10,12 +10,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from asr.pretrained.checkpoint import Weights
-from asr.pretrained.config import WINDOW_FRAMES
+from asr.pretrained.graphs import padding
 from asr.pretrained.graphs.builder import Builder, Value
-from asr.pretrained.graphs.padding import Padding
 from asr.pretrained.graphs.transformer import (
     Attention,
     Memory,
@@ -25,10 +23,12 @@ from asr.pretrained.graphs.transformer import (
     side_by_side,
 )
 from asr.pretrained.source import BRIDGE, DECODER, GRAPH
+from asr.runtime.parallel import available_cores
 from asr.runtime.progress import progress
+from asr.runtime.sessions import open_session
 
 _RANGE = 8.0  # in bels; anything further below a clip's peak is raised to that floor
-_USUAL_PEAK = 1.5  # natural log of mel power, in speech at the level that `asr.features` sets
+_USUAL_PEAK = 2.0  # natural log of mel power, in speech at the level that `asr.features` sets
 
 Settings = Mapping[str, Any]  # a checkpoint's config.json
 
@@ -37,44 +37,74 @@ def write_encoder(
     folder: Path, weights: Weights, settings: Settings, layers: Sequence[int]
 ) -> None:
     """An encoder that hears a clip's own frames and no padding, as in training."""
-    attention = _attention(Builder(folder / GRAPH, weights), settings, "encoder")
-    convolved, x = _front(attention.graph, settings)
-    states = [convolved, *_layers(attention, x, range(max(layers)), only_these)]
-    taken = side_by_side(attention.graph, [states[layer] for layer in layers], attention.width)
-    attention.graph.save({"states": taken})
+    graph = Builder(folder / GRAPH, weights)
+    convolved = _convolved(graph, _bels(graph, settings))
+    steps = graph.op("Shape", convolved, end=1)
+    positions = graph.op("Slice", graph.weight("embed_positions.weight"), [0], steps)
+    states, _ = _encoded(graph, settings, convolved, positions, layers, only_these)
+    graph.save({"states": states})
 
 
 def write_whole(
     folder: Path, encoder: Weights, decoder: Weights, settings: Settings, layers: Sequence[int]
 ) -> None:
-    attention = _attention(Builder(folder / GRAPH, encoder), settings, "encoder")
-    convolved, x = _front(attention.graph, settings)
-    padding = Padding(attention.graph, x)
-    states = [convolved, *_layers(attention, x, range(max(layers)), padding.extend)]
-    taken = side_by_side(attention.graph, [states[layer] for layer in layers], attention.width)
-    silence = np.full((1, WINDOW_FRAMES, settings["num_mel_bins"]), -100, np.float32)
-    silence[0, 0] = _USUAL_PEAK  # which sets the floor
-    outputs = {"states": taken, "hidden": states[-1] if max(layers) else x}
-    hidden = padding.save(outputs, {"rows": silence})["hidden"]
-    _write_bridge(Builder(folder / BRIDGE, encoder), decoder, settings, max(layers), hidden)
+    """All three graphs. Their encoder hears padding after the clip, which the decoder needs."""
+    graph = Builder(folder / GRAPH, encoder)
+    op, bels = graph.op, _bels(graph, settings)
+    steps = op("Div", op("Add", op("Shape", bels, start=2), [1]), [2])
+    margins = op("Concat", [0, 0, 0, 0, 0], op("Mul", padding.size(graph), [2]), axis=0)
+    convolved = _convolved(graph, op("Pad", bels, margins, np.array(-100, np.float32)))
+    table = graph.weight("embed_positions.weight")
+    positions = op("Gather", table, padding.positions(graph, steps))
+    counted = _counting(padding.bias(graph, steps))
+    states, hidden = _encoded(graph, settings, convolved, positions, layers, counted)
+    outputs = {"states": op("Slice", states, [0], steps, [1]), "hidden": hidden}
+
+    graph.save(outputs, padding.whole_window())
+    click = np.full((1, 2, settings["num_mel_bins"]), _USUAL_PEAK, np.float32)
+    [silence] = open_session(graph.path, available_cores()).run(["hidden"], {"rows": click})
+    tables = padding.stand_ins(silence)
+    graph.save(outputs, tables)
+    _write_bridge(Builder(folder / BRIDGE, encoder), decoder, settings, max(layers), tables)
     _write_decoder(Builder(folder / DECODER, decoder), settings)
+
+
+def _counting(bias: Value) -> Remember:
+    return lambda keys, values: (keys, values, bias)
 
 
 def _attention(graph: Builder, settings: Settings, half: str) -> Attention:
     return Attention(graph, settings["d_model"], settings[f"{half}_attention_heads"])
 
 
-def _front(graph: Builder, settings: Settings) -> tuple[Value, Value]:
-    """The convolutional output, and the same with positions."""
-    op, rows = graph.op, graph.input("rows", 1, "frames", settings["num_mel_bins"])
-    bels = op("Div", op("Transpose", rows, perm=[0, 2, 1]), math.log(10))
+def _bels(graph: Builder, settings: Settings) -> Value:
+    """(1, bins, frames)"""
+    rows = graph.input("rows", 1, "frames", settings["num_mel_bins"])
+    return graph.op("Div", graph.op("Transpose", rows, perm=[0, 2, 1]), math.log(10))
+
+
+def _convolved(graph: Builder, bels: Value) -> Value:
+    op = graph.op
     bels = op("Max", bels, op("Sub", op("ReduceMax", bels), _RANGE))
     x = op("Div", op("Add", bels, 4.0), 4.0)
     for layer, stride in ("conv1", 1), ("conv2", 2):
         x = op("Gelu", op("Conv", x, *graph.affine(layer), pads=[1, 1], strides=[stride]))
-    x = op("Transpose", op("Squeeze", x, [0]))
-    steps = op("Shape", x, start=0, end=1)
-    return x, op("Add", x, op("Slice", graph.weight("embed_positions.weight"), [0], steps))
+    return op("Transpose", op("Squeeze", x, [0]))
+
+
+def _encoded(
+    graph: Builder,
+    settings: Settings,
+    convolved: Value,
+    positions: Value,
+    layers: Sequence[int],
+    remember: Remember,
+) -> tuple[Value, Value]:
+    """The chosen layers side by side, and the deepest of them as it is."""
+    attention, x = _attention(graph, settings, "encoder"), graph.op("Add", convolved, positions)
+    later = _layers(attention, x, range(max(layers)), remember)
+    chosen = [[convolved, *later][layer] for layer in layers]
+    return side_by_side(graph, chosen, attention.width), [x, *later][-1]
 
 
 def _layers(attention: Attention, x: Value, numbers: range, remember: Remember) -> list[Value]:
@@ -102,25 +132,19 @@ def _feed_forward(graph: Builder, x: Value, layer: str) -> Value:
 
 
 def _write_bridge(
-    graph: Builder, decoder: Weights, settings: Settings, done: int, silence: NDArray[np.float32]
+    graph: Builder, decoder: Weights, settings: Settings, done: int, tables: padding.Tables
 ) -> None:
     attention = _attention(graph, settings, "encoder")
     x = graph.input("hidden", "steps", attention.width)
-    padding = Padding(attention.graph, x)
-    *_, x = x, *_layers(attention, x, range(done, settings["encoder_layers"]), padding.extend)
+    bias = padding.bias(graph, graph.op("Sub", graph.op("Shape", x, end=1), padding.size(graph)))
+    *_, x = x, *_layers(attention, x, range(done, settings["encoder_layers"]), _counting(bias))
     x = graph.norm(x, "layer_norm")
     graph.weights = decoder  # the rest of this graph is the decoder's
-    attention = _attention(graph, settings, "decoder")
-    outputs: dict[str, Value] = {}
+    attention, outputs = _attention(graph, settings, "decoder"), {"bias": bias}
     for number in range(settings["decoder_layers"]):
         keys, values = attention.project(x, f"layers.{number}.encoder_attn", "kv")
-        memory = padding.extend(attention, keys, values)
-        outputs |= dict(zip(_memory_names(number), map(str, memory), strict=True))
-    padding.save(outputs, {"hidden": silence})
-
-
-def _memory_names(layer: int) -> tuple[str, str, str]:
-    return f"keys{layer}", f"values{layer}", f"bias{layer}"
+        outputs |= {f"keys{number}": keys, f"values{number}": values}
+    graph.save(outputs, tables)
 
 
 def _write_decoder(graph: Builder, settings: Settings) -> None:
@@ -130,9 +154,10 @@ def _write_decoder(graph: Builder, settings: Settings) -> None:
     tokens, places = (graph.input(name, "new", kind=np.int64) for name in ("tokens", "places"))
     past = graph.input("past", 2 * depth, heads, "old", size)  # each layer's keys, then its values
     mask = graph.input("mask", "new", "all")
+    bias = graph.input("bias", "steps")
     present: list[Value] = []
 
-    def with_past(attention: Attention, keys: Value, values: Value) -> Memory:
+    def with_past(keys: Value, values: Value) -> Memory:
         joined = []
         for new in keys, values:
             joined.append(op("Concat", op("Gather", past, np.array(len(present))), new, axis=1))
@@ -144,10 +169,8 @@ def _write_decoder(graph: Builder, settings: Settings) -> None:
     x = op("Add", x, op("CastLike", embedded, x))
     for number, layer in enumerate(_named(graph, range(depth))):
         x = _self_attention(attention, x, layer, with_past)
-        keys, values, bias = _memory_names(number)
-        graph.input(keys, heads, "steps", size)
-        graph.input(values, heads, "steps", size)
-        graph.input(bias, heads, 1, "steps")
+        keys = graph.input(f"keys{number}", heads, "steps", size)
+        values = graph.input(f"values{number}", heads, "steps", size)
         normalised = graph.norm(x, f"{layer}.encoder_attn_layer_norm")
         [queries] = attention.project(normalised, f"{layer}.encoder_attn", "q")
         x = op("Add", x, attention.attend(queries, (keys, values, bias), f"{layer}.encoder_attn"))
