@@ -1,6 +1,6 @@
 """A pretrained encoder in int8: its speed on one core, and its distance from float32 by layer.
 
-With `--padded`, both hear a 30-second window: torch all of it, and int8 its stored padding.
+With `--padded`, both hear a 30-second window: torch all of it, and int8 its stand-ins.
 """
 
 import time
