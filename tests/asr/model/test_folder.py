@@ -60,7 +60,7 @@ def test_a_wrong_name_lists_the_bundled_models_and_a_wrong_path_stays_offline(
 def test_updating_keeps_the_other_keys(tmp_path):
     update_info(tmp_path, language="zh")
     update_info(tmp_path, weights={"lm": 1})
-    assert read_info(tmp_path) == {"format": 1, "language": "zh", "weights": {"lm": 1}}
+    assert read_info(tmp_path) == {"format": 2, "language": "zh", "weights": {"lm": 1}}
 
 
 def test_a_model_can_share_a_bundled_lexicon_and_language_model(folder):

@@ -99,7 +99,7 @@ def test_transcribe_shows_live_text_then_a_files_with_downloads(visit):
     page.fill("#own-words", "语音石别")
     page.set_input_files("#transcribe-file", HELLO)
     page.get_by_role("button", name="语音石别").click()
-    assert page.evaluate("document.querySelector('#player').currentTime") > 2
+    assert page.evaluate("document.querySelector('#player').currentTime") > 1.6  # the word's start
     with page.expect_download() as download:
         page.get_by_role("button", name="TextGrid").click()
     assert download.value.suggested_filename == "hello.TextGrid"

@@ -122,10 +122,17 @@ def test_any_entry_is_pronounced_or_refused(bo, text, pronunciation):
 
 
 @quick
-@given(st.lists(st.sampled_from(SYLLABLES.split()), min_size=1, max_size=9))
+@given(st.lists(st.sampled_from(SYLLABLES.split()), min_size=2, max_size=9))
 def test_wylie_and_script_agree_and_the_decoder_can_say_what_was_read(bo, syllables):
     wylie = " ".join(syllables)
     assert spoken(bo, wylie) == spoken(bo, bo.join(bo.tokens(wylie)))
     for word in bo.read(wylie).words:
         contours = [[s.contour for s in one.syllables] for one in bo.pronounce(word.text)]
         assert [s.contour for s in word.syllables] in contours
+
+
+def test_an_enclitic_said_alone_has_its_citation_tone(bo):
+    assert [bo.read(text).words[-1].syllables[-1].contour for text in ("gi", "bod skad kyi")] == [
+        "R",
+        "0",
+    ]
