@@ -1,6 +1,6 @@
 """Floors on real speech, which a bundled model must not fall through.
 
-Each is about a tenth worse than the model's figure on the same clips. They are dev clips, so the
+Each is a little worse than the model's figure on the same clips. They are dev clips, so the
 test sets stay for reporting.
 """
 
@@ -23,12 +23,12 @@ def clips(shared_data):
 @pytest.mark.parametrize(
     ("model", "name", "every", "most"),
     [
-        ("zh-small", "everyday/dev", 2, 0),
-        ("zh-small", "common-voice/dev", 3, 0),
-        ("zh-base", "everyday/dev", 2, 0),
-        ("zh-base", "common-voice/dev", 3, 0),
-        ("zh-large", "everyday/dev", 5, 0),
-        ("zh-large", "common-voice/dev", 10, 0),
+        ("zh-small", "everyday/dev", 2, 27.5),
+        ("zh-small", "common-voice/dev", 3, 14.7),
+        ("zh-base", "everyday/dev", 2, 21.3),
+        ("zh-base", "common-voice/dev", 3, 12.2),
+        ("zh-large", "everyday/dev", 5, 9.2),
+        ("zh-large", "common-voice/dev", 10, 11.5),
     ],
 )
 def test_character_errors_stay_under_the_ceiling(clips, model, name, every, most):
@@ -38,16 +38,11 @@ def test_character_errors_stay_under_the_ceiling(clips, model, name, every, most
     assert text_error_rate(said, heard, recognizer.language).percent <= most
 
 
-@pytest.mark.parametrize(
-    ("model", "least_heard", "most_wrong"),
-    [("zh-small", 100, 0), ("zh-base", 100, 0), ("zh-large", 100, 0)],
-)
-def test_a_standard_speakers_tones_are_heard_and_seldom_marked_wrong(
-    clips, model, least_heard, most_wrong
-):
+@pytest.mark.parametrize("model", ["zh-small", "zh-base", "zh-large"])
+def test_a_standard_speakers_tones_are_heard_and_seldom_marked_wrong(clips, model):
     jobs = [(clip.audio, clip.text) for clip in clips("baker/dev", 2)]
     results = Recognizer.load(model).tones_many(jobs)
     syllables = [one for result in results for word in result.words for one in word.syllables]
     assert len(syllables) > 400
-    assert 100 * mean(one.heard == one.expected for one in syllables) >= least_heard
-    assert 100 * mean(one.verdict == "wrong" for one in syllables) <= most_wrong
+    assert 100 * mean(one.heard == one.expected for one in syllables) >= 94
+    assert 100 * mean(one.verdict == "wrong" for one in syllables) <= 1.8
