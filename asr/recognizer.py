@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from itertools import chain
@@ -103,9 +104,7 @@ class Recognizer:
         workers = Workers(threads, fork if search == "native" else False)
         folder = ModelFolder.open(model)
         info, units = folder.info, folder.units()
-        with loading(folder.path / INFO):
-            extract(np.zeros(800, np.float32), info.features)
-        acoustic = AcousticModel(folder.path, info.features)
+        acoustic = _open_network(folder)
         if acoustic.units != len(units.symbols):
             raise ModelError(f"{folder.path / INFO}: its units are not the acoustic network's")
         listener = Listener(folder.path, folder.language, units)
@@ -329,6 +328,17 @@ class Recognizer:
         """A recording cut at its pauses and analysed."""
         recording = audio if isinstance(audio, Recording) else Recording(audio)
         return self.workers.map(self.analyse_excerpt, cut(recording.blocks()))
+
+
+def _open_network(model: ModelFolder) -> AcousticModel:
+    """The features are tried meanwhile, which starts Numba while ONNX Runtime needs no GIL."""
+    with ThreadPoolExecutor(1) as pool:
+        trial = pool.submit(extract, np.zeros(800, np.float32), model.info.features)
+        try:
+            return AcousticModel(model.path, model.info.features)
+        finally:
+            with loading(model.path / INFO):
+                trial.result()
 
 
 def _load_graph(
