@@ -111,6 +111,13 @@ def rewritten(texts: Texts, pieces: Mapping[str, Sequence[str]], words: Sequence
     return Texts(words, list(map(respelled, texts.general)), respelled(texts.own))
 
 
+def entries_of(words: Sequence[str], language: Language) -> list[Entry]:
+    """The readings of a language model's words, in its order."""
+    texts = words[len(RESERVED) :]
+    readings = _readings(language.vocabulary(), texts, language)
+    return [entry for text in texts for entry in readings.get(text, ())]
+
+
 def _readings(
     dictionary: Iterable[Entry], seen: Iterable[str], language: Language
 ) -> dict[str, list[Entry]]:

@@ -30,6 +30,7 @@ class TextConfig:
     sources: tuple[TextSource, ...] = ()
     skip_transcripts: tuple[str, ...] = ()  # corpus sources that are not running text, by name
     adapt: bool = True  # when fine-tuning, lay the text over the language model of `init`
+    base: Path | None = None  # otherwise lay it over this one: an ARPA file or a folder
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,8 +21,10 @@ def build(recipe: Recipe, work: Workspace) -> None:
         _share(recipe, work)
         return
     from asr.lm.building import adapt_model, build_language
+    from asr.lm.lexicon import Lexicon
     from asr.lm.model import NgramModel
     from asr.lm.texts import Source
+    from asr.lm.vocabulary import entries_of
 
     own, language = work.root / "transcripts.txt", get_language(recipe.language)
     with replacing(own) as draft, draft.open("w", encoding="utf-8") as file:
@@ -36,6 +38,11 @@ def build(recipe: Recipe, work: Workspace) -> None:
             draft.mkdir()
             for path in base.part("lexicon").iterdir():
                 shutil.copyfile(path, draft / path.name)
+    elif recipe.text.base:
+        general = NgramModel.load(recipe.text.base)
+        adapted = adapt_model(general, [own, *text_files(recipe)], language, recipe.lm)
+        adapted.save(work.model / "lm")
+        Lexicon.compile(entries_of(adapted.words, language), language).save(work.model / "lexicon")
     else:
         sources = [Source(_files_of(source), source.weight) for source in recipe.text.sources]
         dev = (utterance.text for utterance in load_split(work.corpus, "dev"))
@@ -77,6 +84,8 @@ def inputs(recipe: Recipe, work: Workspace) -> Iterator[object]:
     yield from (source.weight for source in recipe.text.sources if source.weight)
     if adapted_from(recipe):
         yield recipe.acoustic.init
+    elif recipe.text.base:
+        yield recipe.text.base
 
 
 def files(recipe: Recipe, work: Workspace) -> Iterator[Path]:
@@ -84,6 +93,8 @@ def files(recipe: Recipe, work: Workspace) -> Iterator[Path]:
         yield from text_files(recipe)
     if base := adapted_from(recipe):
         yield from (path for part in PARTS for path in sorted(base.part(part).iterdir()))
+    elif (general := recipe.text.base) and not recipe.shares:
+        yield from sorted(general.iterdir()) if general.is_dir() else [general]
 
 
 def is_built(work: Workspace) -> bool:

@@ -122,6 +122,8 @@ def check_names(recipe: Recipe, stages: Collection[str]) -> None:
                 next(read_lines(path), "")
             except EncodingError:
                 raise EncodingError(f"{path}: not UTF-8 text: save it as UTF-8") from None
+        if recipe.text.base and not recipe.text.base.exists():
+            raise ToneasrError(f"{recipe.text.base}: no such file or folder")
     if "language" in stages and recipe.shares and recipe.shares not in bundled_models():
         raise ToneasrError(f'shares: "{recipe.shares}" is not a bundled model')
     if "acoustic" in stages:

@@ -123,6 +123,7 @@ def test_fine_tuning_keeps_the_models_language_model_and_adapts_it(run, tmp_path
 
     assert {"天气", "学校"} <= set(words())
     assert "天气" not in words("text.adapt=false")
+    assert {"天气", "学校"} <= set(words("text.adapt=false", f"text.base={base / 'lm'}"))
 
 
 @pytest.mark.parametrize("only", [[], ["acoustic"]])

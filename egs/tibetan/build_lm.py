@@ -1,19 +1,24 @@
-"""Rebuild nanhai.txt.xz, the text that the Tibetan recipe's language model learns from.
+"""Rebuild lm/, the general language model that the Tibetan recipe adapts to a user's transcripts.
 
-python -m egs.tibetan.build_text [--data ../shared/data]
+python -m egs.tibetan.build_lm [--data ../shared/data]
 """
 
 import argparse
-import lzma
+import shutil
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from asr.lm.building import build_language
+from asr.lm.config import LmConfig
+from asr.lm.texts import Source
 from asr.scoring.transcripts import read_transcripts
 from egs.tibetan.nanhai import documents, running_text
-from lexicons.support.atomic import replacing
+from lexicons.language import get_language
+from lexicons.support.atomic import replacing, write_text
 from lexicons.tibetan.scanning import clauses
 
-TEXT = Path(__file__).with_name("nanhai.txt.xz")
+LM = Path(__file__).with_name("lm")
 TELLING = 5  # a shorter clause may stand inside a longer one by chance
 
 
@@ -48,9 +53,12 @@ def main() -> None:
     text = "།".join(map(running_text, documents(data, "train")))
     lines = [line.strip("་ ") for line in text.split("།")]
     kept = [line for line in lines if line and not any(map(is_held, syllables(line)))]
-    with replacing(TEXT) as draft:
-        draft.write_bytes(lzma.compress("".join(f"{line}\n" for line in kept).encode(), preset=9))
-    print(f"{len(kept):,} clauses in {TEXT}, which has none of the textbook's dev or test")
+    with tempfile.TemporaryDirectory() as name, replacing(LM) as draft:
+        write_text(path := Path(name, "nanhai.txt"), "".join(f"{line}\n" for line in kept))
+        config = LmConfig(order=3, megabytes=8)
+        build_language([Source([path], None)], get_language("bo"), Path(name), config)
+        shutil.copytree(Path(name, "lm"), draft)
+    print(f"{LM} is from {len(kept):,} clauses, none of them in the textbook's dev or test")
 
 
 if __name__ == "__main__":
