@@ -254,4 +254,6 @@ def _joined(pieces: list[tuple[Stretch, int, int]], start: int) -> Stretch:
             rows.append(part[first // frames_a_row : stop // frames_a_row])
         return np.concatenate(rows)
 
-    return replace(join([stretch for stretch, _, _ in pieces]), start=start * FRAME_SECONDS)
+    # The decoder's input isn't on the frame grid, and only finals use it, which are heard afresh.
+    bare = [replace(one, acoustics=replace(one.acoustics, hidden=None)) for one, _, _ in pieces]
+    return replace(join(bare), start=start * FRAME_SECONDS)

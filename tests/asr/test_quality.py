@@ -9,8 +9,10 @@ from statistics import mean
 import pytest
 
 from asr import Recognizer
+from asr.audio import read_audio
 from asr.corpora.table import read_table
 from asr.scoring import text_error_rate
+from egs.benchmarks.harness import HELLO
 
 pytestmark = pytest.mark.slow
 
@@ -46,3 +48,11 @@ def test_a_standard_speakers_tones_are_heard_and_seldom_marked_wrong(clips, mode
     assert len(syllables) > 400
     assert 100 * mean(one.heard == one.expected for one in syllables) >= 94
     assert 100 * mean(one.verdict == "wrong" for one in syllables) <= 1.8
+
+
+def test_joint_decoding_keeps_a_lexicons_word_and_works_live():
+    recognizer = Recognizer.load("zh-large", lexicon=["语音石别"])
+    session = recognizer.live()
+    results = session.feed(read_audio(HELLO)) + session.finish()
+    finals = "".join(result.text for result in results if result.final)
+    assert finals == recognizer.decode(HELLO).text == "你好欢迎使用语音石别"
