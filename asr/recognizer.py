@@ -147,7 +147,7 @@ class Recognizer:
             _decoder=None,
             _graph=partial(no_open_graph, language),
             _list_graph=cache(partial(word_list_graph, language, network.units)),
-            _breaks=lambda: BreakModel({"pause:seconds": 10.0}, -3.0),
+            _breaks=BreakModel.unfitted,
             _analyser=cache(partial(_load_analyser, listener)),
         )
 

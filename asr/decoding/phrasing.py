@@ -35,9 +35,13 @@ class BreakModel:
     threshold: float = 0.5
 
     @classmethod
+    def unfitted(cls) -> "BreakModel":
+        return cls({"pause:seconds": 10.0}, -3.0)
+
+    @classmethod
     def load(cls, path: Path) -> "BreakModel":
         if not path.exists():
-            return cls({"pause:seconds": 10.0}, -3.0)
+            return cls.unfitted()
         with loading(path):
             stored = json.loads(path.read_bytes())
             check_format(path, stored["format"], FORMAT)
