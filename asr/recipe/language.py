@@ -29,24 +29,22 @@ def build(recipe: Recipe, work: Workspace) -> None:
     own, language = work.root / "transcripts.txt", get_language(recipe.language)
     with replacing(own) as draft, draft.open("w", encoding="utf-8") as file:
         file.writelines(f"{text}\n" for text in transcripts(recipe, work))
-    if base := adapted_from(recipe):
-        general = NgramModel.load(base.part("lm"))
-        adapt_model(general, [own, *text_files(recipe)], language, recipe.lm).save(
-            work.model / "lm"
-        )
+    base = adapted_from(recipe)
+    general = base.part("lm") if base else recipe.text.base
+    if general is None:
+        sources = [Source(_files_of(source), source.weight) for source in recipe.text.sources]
+        dev = (utterance.text for utterance in load_split(work.corpus, "dev"))
+        build_language(sources, language, work.model, recipe.lm, [own], dev)
+        return
+    adapted = adapt_model(NgramModel.load(general), [own, *text_files(recipe)], language, recipe.lm)
+    adapted.save(work.model / "lm")
+    if base:
         with replacing(work.model / "lexicon") as draft:
             draft.mkdir()
             for path in base.part("lexicon").iterdir():
                 shutil.copyfile(path, draft / path.name)
-    elif recipe.text.base:
-        general = NgramModel.load(recipe.text.base)
-        adapted = adapt_model(general, [own, *text_files(recipe)], language, recipe.lm)
-        adapted.save(work.model / "lm")
-        Lexicon.compile(entries_of(adapted.words, language), language).save(work.model / "lexicon")
     else:
-        sources = [Source(_files_of(source), source.weight) for source in recipe.text.sources]
-        dev = (utterance.text for utterance in load_split(work.corpus, "dev"))
-        build_language(sources, language, work.model, recipe.lm, [own], dev)
+        Lexicon.compile(entries_of(adapted.words, language), language).save(work.model / "lexicon")
 
 
 def adapted_from(recipe: Recipe) -> ModelFolder | None:
