@@ -12,6 +12,14 @@ STEP_FRAMES = 4  # the model takes one step every four frames; a partial last st
 
 
 @dataclass(frozen=True, slots=True)
+class Hidden:
+    """The pretrained encoder's deepest states, padding included, which its decoder goes on from."""
+
+    states: NDArray[np.float32]  # (states, width)
+    bias: NDArray[np.float32]  # (states,), the log of how many 20 ms steps each stands for
+
+
+@dataclass(frozen=True, slots=True)
 class Acoustics:
     """The model's outputs. Training keeps each unit's spike inside its own syllable."""
 
@@ -22,5 +30,4 @@ class Acoustics:
     # The prosody branch sees pitch, energy, harmonics and boundaries, but no spectral envelope.
     contour_log_probs: NDArray[np.float32]  # (steps, contours)
     prosody: NDArray[np.float32]  # (steps, prosody width), the states behind them
-    # The pretrained encoder's deepest states, two a step, if its decoder is to go on from them.
-    hidden: NDArray[np.float32] | None = None
+    hidden: Hidden | None = None

@@ -18,7 +18,7 @@ from asr.borrowing.listener import ShapeListener
 from asr.borrowing.network import BorrowedNetwork
 from asr.decoding.batches import decode_batch
 from asr.decoding.joining import joined
-from asr.decoding.joint import JOINT_WEIGHTS, JointSearch
+from asr.decoding.joint import JOINT_WEIGHTS, JointSearch, Judges
 from asr.decoding.joint.vocabulary import Vocabulary
 from asr.decoding.live import LiveSession
 from asr.decoding.phrasing import BREAKS_FILE, BreakModel
@@ -31,7 +31,6 @@ from asr.lm.lexicon import Lexicon
 from asr.model import DEFAULT_MODEL
 from asr.model.folder import INFO, ModelFolder
 from asr.model.network import AcousticModel
-from asr.pretrained.decoder import Decoder
 from asr.rescoring import RESCORERS, Rescorer
 from asr.result import Result
 from asr.runtime.formats import loading
@@ -72,7 +71,7 @@ class Recognizer:
     _analyser: Callable[[], "ToneAnalyser"]
     entries: tuple[Entry, ...] = ()  # the user's own words
     _list_graph: Callable[[], Graph] | None = None  # for a closed list, if `_graph` won't do
-    _decoder: Callable[[], Decoder] | None = None  # a pretrained one, if it helps to choose words
+    _judges: Callable[[], Judges] | None = None  # pretrained models, if they help to choose words
 
     @classmethod
     def load(
@@ -124,8 +123,8 @@ class Recognizer:
             cache(partial(_load_analyser, listener)),
         )
         if joint and (encoder := info.features.encoder) and encoder.decoder:
-            decoder = cache(partial(Decoder, encoder, folder.language.code))
-            recognizer = replace(recognizer, _decoder=decoder)
+            judges = cache(partial(Judges.load, encoder, info.proofreader, folder.language.code))
+            recognizer = replace(recognizer, _judges=judges)
         if language not in (None, info.language):
             recognizer = recognizer._lent(acoustic, get_language(language))
         return recognizer.with_lexicon(
@@ -144,7 +143,7 @@ class Recognizer:
             listener=listener,
             weights=Weights(),
             rescore=_unchanged,
-            _decoder=None,
+            _judges=None,
             _graph=partial(no_open_graph, language),
             _list_graph=cache(partial(word_list_graph, language, network.units)),
             _breaks=BreakModel.unfitted,
@@ -171,7 +170,7 @@ class Recognizer:
             self,
             entries=entries if closed else self.entries + entries,
             _graph=cache(lambda: base().with_entries(entries, closed)),
-            _decoder=None if closed else self._decoder,  # it would only propose other words
+            _judges=None if closed else self._judges,  # they would only propose other words
         )
 
     def decode(
@@ -309,9 +308,9 @@ class Recognizer:
     def transcriber(self) -> Transcriber:
         graph, info, weights = self.graph, self.model.info, self.weights
         search, joint = self._search(graph), None
-        if self._decoder is not None:
+        if self._judges is not None:
             tuned = info.weights_joint or JOINT_WEIGHTS
-            joint = JointSearch(self._decoder(), Vocabulary(graph), search, weights, tuned)
+            joint = JointSearch(self._judges(), Vocabulary(graph), search, weights, tuned)
         return Transcriber(
             graph, search, self.rescore, weights, self.listener, self._breaks, joint, info.larger
         )

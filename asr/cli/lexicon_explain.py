@@ -20,6 +20,7 @@ _SCORES = {
     "boost": "boost",
     "tone": "tone",
     "decoder": "decoder",
+    "proofreader": "proofreader",
     "length": "length",
 }
 

@@ -87,7 +87,7 @@ class Transcriber:
         [lattice] = self.search([stretch.acoustics.log_probs], self.weights)
         lattice = self.rescore(lattice, stretch)
         if self.joint:
-            lattice = self.rescore(self.joint(lattice, stretch.acoustics), stretch)
+            lattice = self.joint(lattice, stretch.acoustics, lambda x: self.rescore(x, stretch))
         return best_path(lattice, self.ranking)
 
     def words(self, path: Hypothesis, stretch: Stretch) -> tuple[list[Word], list[SpokenWord]]:

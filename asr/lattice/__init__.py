@@ -25,6 +25,7 @@ ARC = np.dtype(
         ("boost", "f4"),  # how strongly a user's lexicon asks for the word; else 0
         ("tone", "f4"),  # 0 until a rescorer fills it
         ("decoder", "f4"),  # 0 unless a pretrained decoder has scored it
+        ("proofreader", "f4"),  # the same, for a pretrained model of text
     ]
 )
 SYLLABLE = np.dtype(
@@ -51,6 +52,7 @@ class Weights:
     sharpness: float = 0.5  # scales path scores into posteriors, and changes no ranking
     rarity: float = 0.0  # how far rare units are favoured, before the search
     decoder: float = 0.0
+    proofreader: float = 0.0
     wariness: float = 0.0  # how far unclear sound lowers a word's confidence
 
     @classmethod
@@ -99,6 +101,7 @@ class Lattice:
             "boost": weights.boost * arcs["boost"],
             "tone": weights.tone * arcs["tone"],
             "decoder": weights.decoder * arcs["decoder"],
+            "proofreader": weights.proofreader * arcs["proofreader"],
             "length": weights.syllable * length + weights.word * np.sign(length),
         }
 

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from asr.features import FeatureConfig
 from asr.lattice import Weights
 from asr.model import DEFAULT_MODEL
+from asr.pretrained.config import ProofreaderConfig
 from asr.runtime.formats import check_format, loading
 from asr.runtime.hub import hub_folder
 from asr.units import UNITS, Units
@@ -111,6 +112,7 @@ class ModelInfo:
     weights: Weights
     weights_no_rescore: Weights
     weights_joint: Weights | None  # if joint decoding has been tuned
+    proofreader: ProofreaderConfig | None  # a model of text that joint decoding also asks
     larger: str  # a model that makes fewer errors, which warnings suggest
 
     @classmethod
@@ -125,7 +127,7 @@ class ModelInfo:
 
         with loading(folder / INFO):
             units = get("units", dict, required=True)
-            joint = get("weights_joint", dict)
+            joint, proofreader = get("weights_joint", dict), get("proofreader", dict)
             return cls(
                 language=get("language", str, required=True),
                 features=FeatureConfig.from_json(get("features", dict, required=True), folder),
@@ -137,6 +139,7 @@ class ModelInfo:
                 weights=Weights.from_json(get("weights", dict)),
                 weights_no_rescore=Weights.from_json(get("weights_no_rescore", dict)),
                 weights_joint=Weights.from_json(joint) if joint else None,
+                proofreader=ProofreaderConfig(**proofreader) if proofreader else None,
                 larger=get("larger", str),
             )
 

@@ -46,7 +46,8 @@ class AcousticModel:
     def __call__(self, features: Features) -> Acoustics:
         frames = len(features.mfcc)
         if not frames:
-            return Acoustics(*(np.zeros((0, *self._shapes[name]), np.float32) for name in OUTPUTS))
+            empty = {name: np.zeros((0, *self._shapes[name]), np.float32) for name in OUTPUTS}
+            return Acoustics(**empty, hidden=None)
         given = network_inputs(features)
         hidden = None
         if self._encoder is not None:

@@ -13,8 +13,10 @@ from lexicons.errors import ModelError
 
 Weights = Mapping[str, NDArray[np.float32]]
 
-# Checkpoints from before torch 2.1 name the two parts of weight normalisation otherwise.
+# Older checkpoints name the parts of layer and weight normalisation otherwise.
 _RENAMED = {
+    "gamma": "weight",
+    "beta": "bias",
     "weight_g": "parametrizations.weight.original0",
     "weight_v": "parametrizations.weight.original1",
 }

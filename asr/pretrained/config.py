@@ -1,4 +1,4 @@
-"""Which pretrained encoder to use, and which of its layers."""
+"""Which pretrained models to use."""
 
 from dataclasses import dataclass, field
 
@@ -21,3 +21,9 @@ class EncoderConfig:
         if not listed or any(type(layer) is not int or layer < 0 for layer in layers):
             raise ToneasrError(f"encoder layers must be a list of numbers from 0, not {layers!r}")
         object.__setattr__(self, "layers", tuple(layers))  # JSON and TOML give a list
+
+
+@dataclass(frozen=True, slots=True)
+class ProofreaderConfig:
+    name: str  # a Hugging Face repo id or a folder, of a BERT whose tokens are the language's
+    revision: str = "main"

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from asr.frames import Hidden
 from asr.pretrained.config import EncoderConfig
 from asr.pretrained.runtime import graphs_folder
 from asr.pretrained.source import BRIDGE, DECODER, TOKENIZER
@@ -46,11 +47,10 @@ class Decoder:
         """Tokens hold bytes, and a broken character comes out as U+FFFD."""
         return str(self._tokenizer.decode(list(tokens)))
 
-    def listen(self, hidden: NDArray[np.float32]) -> "Hearing":
-        """`hidden` is the encoder's, for at most 30 seconds."""
+    def listen(self, hidden: Hidden) -> "Hearing":
         names = [output.name for output in self.bridge.get_outputs()]
-        arrays = self.bridge.run(names, {"hidden": hidden})
-        return Hearing(self, dict(zip(names, arrays, strict=True)))
+        arrays = self.bridge.run(names, {"hidden": hidden.states, "bias": hidden.bias})
+        return Hearing(self, dict(zip(names, arrays, strict=True), bias=hidden.bias))
 
 
 class Hearing:
@@ -63,7 +63,7 @@ class Hearing:
     def __init__(self, decoder: Decoder, clip: dict[str, NDArray[np.float32]]) -> None:
         self._decoder, self._clip = decoder, clip
         self._states: dict[Tokens, NDArray[np.float32]] = {}  # of each prefix's last token
-        self._next: dict[Tokens, NDArray[np.float16]] = {}  # log-probabilities after each prefix
+        self._next: dict[Tokens, NDArray[np.float32]] = {}  # log-probabilities after each prefix
 
     def read(self, prefixes: Iterable[Tokens]) -> None:
         """Work out what may follow each of these, and each of their own prefixes."""
@@ -78,7 +78,7 @@ class Hearing:
     def has_read(self, prefix: Tokens) -> bool:
         return self._decoder.opening + prefix in self._next
 
-    def after(self, prefix: Tokens) -> NDArray[np.float16]:
+    def after(self, prefix: Tokens) -> NDArray[np.float32]:
         """The log-probability of each token of text, and last of the end, after a read prefix."""
         return self._next[self._decoder.opening + prefix]
 
@@ -106,5 +106,4 @@ class Hearing:
         }
         log_probs, present = self._decoder.session.run(None, given | self._clip)
         self._states.update(zip(new, np.moveaxis(present, 2, 0), strict=True))
-        kept = log_probs[:, : self._decoder.end + 1].astype(np.float16)
-        self._next.update(zip(new, kept, strict=True))
+        self._next.update(zip(new, log_probs[:, : self._decoder.end + 1], strict=True))

@@ -94,7 +94,10 @@ def load_encoder(config: EncoderConfig) -> Encoder:
     if tuned:
         from asr.pretrained.graphs import stored_weights  # needs onnx
 
-        weights = {name: torch.from_numpy(array) for name, array in stored_weights(folder).items()}
+        weights = {
+            name: torch.from_numpy(array).reshape(model.get_parameter(name).shape)
+            for name, array in stored_weights(folder).items()
+        }
         model.load_state_dict(weights, strict=False, assign=True)
     else:
         prefixes = ("model.encoder.", "encoder.") if whisper else (f"{shape.family}.", "")

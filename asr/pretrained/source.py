@@ -1,4 +1,4 @@
-"""Finding an encoder's files, in a folder, in the cache of converted encoders or on the hub."""
+"""Finding a pretrained model's files: in a folder, in the cache of graphs or on the hub."""
 
 import hashlib
 import json
@@ -8,16 +8,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from asr.pretrained.config import EncoderConfig
+from asr.pretrained.config import EncoderConfig, ProofreaderConfig
 from asr.runtime.formats import check_format
 from asr.runtime.hub import hub_folder
 from lexicons.errors import ModelError
 from lexicons.support.cache import cache_folder
 
-FORMAT = 1
+FORMAT = 2  # which gave Whisper's graph a `Layout`'s inputs, where it had only the rows
 GRAPH, BRIDGE, DECODER = "encoder.onnx", "bridge.onnx", "decoder.onnx"
-MANIFEST = "encoder.json"
+MANIFEST, PADDING = "encoder.json", "padding.npz"
 SETTINGS, PREPROCESSOR, TOKENIZER = "config.json", "preprocessor_config.json", "tokenizer.json"
+PROOFREADER, VOCABULARY = "proofreader.onnx", "vocab.txt"
 SHARD_LIST = "model.safetensors.index.json"
 WEIGHTS = ("model.safetensors", "model-*.safetensors")  # whole, or in shards
 FAMILIES = ("whisper", "wav2vec2", "hubert")
@@ -71,9 +72,13 @@ def checkpoint_architecture(name: str, revision: str = "main") -> Architecture:
     return Architecture(family, *shape)
 
 
-def checkpoint_folder(config: EncoderConfig) -> Path:
-    """The folder with the encoder's settings and weights, downloaded if need be."""
-    small = [SETTINGS, TOKENIZER] if config.decoder else [SETTINGS]
+def checkpoint_folder(config: EncoderConfig | ProofreaderConfig) -> Path:
+    """The folder with the model's settings and weights, downloaded if need be."""
+    small = [SETTINGS]
+    if isinstance(config, ProofreaderConfig):
+        small.append(VOCABULARY)
+    elif config.decoder:
+        small.append(TOKENIZER)
 
     def whole(folder: Path) -> bool:
         shards = read_json(folder / SHARD_LIST) if (folder / SHARD_LIST).exists() else {}
@@ -102,7 +107,7 @@ def weight_files(folder: Path) -> list[Path]:
     return sorted(path for pattern in WEIGHTS for path in folder.glob(pattern))
 
 
-def converted_folder(config: EncoderConfig) -> Path:
+def converted_folder(config: EncoderConfig | ProofreaderConfig) -> Path:
     """Where the int8 graphs are, or will be once converted."""
     folder = Path(config.name).expanduser()
     if (folder / MANIFEST).is_file():
@@ -111,9 +116,11 @@ def converted_folder(config: EncoderConfig) -> Path:
     if folder.is_dir():  # weights in a folder can be saved again under the same name
         stamps = [(path.stat().st_size, path.stat().st_mtime_ns) for path in weight_files(folder)]
         source = str(folder.resolve()), stamps
-    if config.decoder:
-        source = source, "with padding and a decoder"
-    digest = hashlib.sha256(repr((FORMAT, source, config.layers)).encode()).hexdigest()[:16]
+    layers = config.layers if isinstance(config, EncoderConfig) else ()
+    if isinstance(config, EncoderConfig) and config.decoder:
+        source = source, "with a decoder"
+    # The 1 stays through later formats, so that an offline machine still finds its graphs.
+    digest = hashlib.sha256(repr((1, source, layers)).encode()).hexdigest()[:16]
     return cache_folder() / "encoders" / f"{folder.name}-{digest}"
 
 
@@ -137,7 +144,7 @@ def read_json(path: Path) -> dict[str, Any]:
     try:
         return dict(json.loads(path.read_text(encoding="utf-8-sig")))
     except OSError as error:
-        raise ModelError(f"can't read the encoder's {path}: {error.strerror}") from error
+        raise ModelError(f"can't read {path}: {error.strerror}") from error
     except (ValueError, TypeError) as error:
         raise ModelError(f"{path} is damaged: {error}") from error
 
@@ -152,10 +159,10 @@ def _fetch(
     try:
         return hub_folder(name, revision, whole, patterns)
     except (errors.HFValidationError, errors.RepositoryNotFoundError) as error:
-        raise ModelError(f'encoder "{name}" is neither a folder nor a repo open to you') from error
+        raise ModelError(f'"{name}" is neither a folder nor a repo open to you') from error
     except Exception as error:  # the hub passes on its HTTP client's own exceptions
         cause = str(error).partition("\n")[0]
         raise ModelError(
-            f'can\'t download the encoder "{name}". Its first use needs a connection to the '
+            f'can\'t download "{name}". Its first use needs a connection to the '
             f"Hugging Face hub; later ones work offline. ({cause})"
         ) from error

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from asr.corpora.config import CorpusConfig
 from asr.lm.config import LmConfig
+from asr.pretrained.config import ProofreaderConfig
 from asr.recipe.settings import Builder, ConfigError, override, read_settings
 from asr.training.config import AcousticConfig
 from asr.training.fitting.tones import ToneConfig
@@ -47,6 +48,7 @@ class Recipe:
     language: str = "zh"
     shares: str = ""  # a bundled model whose lexicon and language model serve this one too
     rescorer: str = "maxent"  # the model's default, whose weight is tuned
+    proofreader: ProofreaderConfig | None = None  # for joint decoding
     corpus: CorpusConfig = field(default_factory=CorpusConfig)
     acoustic: AcousticConfig = field(default_factory=AcousticConfig)
     text: TextConfig = field(default_factory=TextConfig)

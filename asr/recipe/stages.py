@@ -3,7 +3,7 @@
 import json
 import logging
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from asr.corpora import load_info, load_split
@@ -58,6 +58,8 @@ def _acoustic_inputs(recipe: Recipe, work: Workspace) -> Iterator[object]:
     yield work.fingerprint(), *recipe.acoustic.stamped()
     if (encoder := recipe.acoustic.features.encoder) and encoder.decoder:
         yield "decoder"  # which changes `model.json`, but no weight
+    if recipe.acoustic.encoder_change != 1:
+        yield recipe.acoustic.encoder_change  # which changes the export, but no checkpoint
 
 
 def _acoustic_files(recipe: Recipe, work: Workspace) -> Iterator[Path]:
@@ -84,12 +86,15 @@ def _tones(recipe: Recipe, work: Workspace) -> None:
 def _tune(recipe: Recipe, work: Workspace) -> None:
     from asr.training.fitting.weights import tune
 
-    update_info(work.model, rescorer=recipe.rescorer)
+    proofreader = asdict(recipe.proofreader) if recipe.proofreader else {}
+    update_info(work.model, rescorer=recipe.rescorer, proofreader=proofreader)
     tune(work.model, load_split(work.corpus, "dev"))
 
 
 def _tune_inputs(recipe: Recipe, work: Workspace) -> Iterator[object]:
     yield work.fingerprint(), work.model_digest(*SCORED_PARTS), recipe.shares, recipe.rescorer
+    if recipe.proofreader:
+        yield recipe.proofreader
 
 
 def _breaks(recipe: Recipe, work: Workspace) -> None:

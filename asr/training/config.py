@@ -97,6 +97,8 @@ class AcousticConfig:
     preset: str = "small"
     fusion: str = "two-stream"
     encoder_mode: str = "frozen"  # or "cached" or "tuned"
+    # How much of a tuned encoder's change is exported. Less keeps more of what it knew before.
+    encoder_change: float = field(default=1.0, repr=False)
     loss: str = "ctc"  # or "graph": k2's, over each word's alternative readings
     init: str = ""  # a model folder to fine-tune, of this language or another
     teacher: str = ""  # a model folder to distil from
@@ -126,6 +128,8 @@ class AcousticConfig:
         for name in ("steps", "batch_seconds", "learning_rate", "checkpoint_steps", "averaged"):
             if not getattr(self, name) > 0:
                 raise ToneasrError(f"{name} must be above 0, not {getattr(self, name)}")
+        if not 0 <= self.encoder_change <= 1:
+            raise ToneasrError(f"encoder_change must be from 0 to 1, not {self.encoder_change}")
         if not 0 <= self.dropout < 1:
             raise ToneasrError(f"dropout must be from 0 to below 1, not {self.dropout}")
 

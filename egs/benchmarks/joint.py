@@ -30,9 +30,9 @@ def main() -> None:
     transcriber, join = recognizer.transcriber, recognizer.language.join
 
     def decoder_alone(stretch: Stretch) -> str:
-        decoder = transcriber.joint.decoder
-        hint = decoder.tokens(systems["first pass"](stretch))
-        return decoder.text(guess(decoder, decoder.listen(stretch.acoustics.hidden), hint))
+        decoder = transcriber.joint.judges.decoder
+        hints = [systems["first pass"](stretch)]
+        return decoder.text(guess(decoder, decoder.listen(stretch.acoustics.hidden), hints))
 
     systems: dict[str, Callable[[Stretch], str]] = {
         "first pass": lambda stretch: join(transcriber.first_pass.best(stretch).texts),

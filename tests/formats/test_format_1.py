@@ -1,16 +1,20 @@
 """What the first release stored still opens. Commit 0f2ae46 wrote everything in `1/`.
 
-The model, corpus and checkpoint are from `egs/toy` with a narrower network. Never make them again.
+The model, corpus and checkpoint are from `egs/toy` with a narrower network, and the encoder is a
+tiny random Whisper. Never make them again.
 """
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from asr import Recognizer
 from asr.corpora import load_split
 from asr.lm import NgramModel
 from asr.model.folder import ModelFolder
+from asr.pretrained.config import EncoderConfig
+from asr.pretrained.runtime import OnnxEncoder
 from lexicons.files import read_lexicon
 from lexicons.language import get_language
 
@@ -22,6 +26,12 @@ def test_a_model_folder_decodes_and_hears_tones():
     assert recognizer.decode(STORED / "clip.wav", punctuate=True).text == "他不卖书。"
     words = recognizer.tones(STORED / "clip.wav", text="他不卖书").words
     assert [syllable.heard for word in words for syllable in word.syllables] == list("1241")
+
+
+def test_a_tuned_encoder_gives_the_states_that_it_did():
+    encoder = OnnxEncoder(EncoderConfig(str(STORED / "encoder"), (1,)))
+    states = encoder(np.sin(np.arange(800, dtype=np.float32)).reshape(10, 80))
+    assert states[-1, :4] == pytest.approx([-1.11, -0.37, -0.38, -0.57], abs=0.05)
 
 
 def test_a_language_model_scores_as_it_did():

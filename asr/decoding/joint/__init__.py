@@ -6,32 +6,37 @@ words together.
    words with the guess's sounds, and from the decoder's second thoughts.
 3. The guess and its rivals are scored as the search would score them, and by the decoder.
 4. They are woven into a lattice, which is ranked like any other.
+5. A model of text may proofread the closest choices in it.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from asr.decoding.joint.drafts import Draft, near, read_draft, writer_like, written
+from asr.decoding.joint.drafts import Draft, in_each_script, near, read_draft, writer_like
 from asr.decoding.joint.foreign import fair_rivals, is_mostly_foreign
 from asr.decoding.joint.listed import ListedWords
 from asr.decoding.joint.opinion import gains, guess, second_thoughts
+from asr.decoding.joint.proofreading import Proofreading
 from asr.decoding.joint.reading import Reader, Reading
 from asr.decoding.joint.vocabulary import Vocabulary
 from asr.decoding.joint.weaving import weave
-from asr.frames import Acoustics
+from asr.frames import Acoustics, Hidden
 from asr.lattice import Hypothesis, Lattice, Weights
 from asr.lattice.paths import best_path, nbest
-from asr.pretrained.config import WINDOW_FRAMES
+from asr.pretrained.config import EncoderConfig, ProofreaderConfig
 from asr.pretrained.decoder import MOST_TOKENS, Decoder
+from asr.pretrained.proofreader import Proofreader
 from asr.search import Search
 
 # For a model that hasn't been tuned.
 JOINT_WEIGHTS = Weights(
-    lm=1.4, lexicon=1.0, tone=0.5, word=-3.0, syllable=10.0, rarity=0.8, decoder=5.0, sharpness=0.2
-)
+    lm=1.4, lexicon=1.0, tone=0.5, word=-3.0, syllable=10.0, rarity=0.8,
+    decoder=5.0, proofreader=2.5, sharpness=0.2,
+)  # fmt: skip
 BEAM = 8.0  # the decoder stops reading a rival that must lose to the guess by more than this
 # A guess whose acoustic score is this far below the first pass's, for each syllable, was invented.
 # On talks and acted speech it was never more than 5.4 below.
@@ -39,23 +44,44 @@ MISFIT = 9.0
 PATHS = 0.7  # taken from each search, for each syllable
 
 
+@dataclass(frozen=True, slots=True)
+class Judges:
+    """The pretrained models that have a say."""
+
+    decoder: Decoder
+    proofreader: Proofreader | None = None
+
+    @classmethod
+    def load(
+        cls, encoder: EncoderConfig, proofreader: ProofreaderConfig | None, language: str
+    ) -> Self:
+        return cls(Decoder(encoder, language), Proofreader(proofreader) if proofreader else None)
+
+
 @dataclass(frozen=True, eq=False)
 class JointSearch:
     """Safe to share between threads."""
 
-    decoder: Decoder
+    judges: Judges
     vocabulary: Vocabulary
     search: Search
     first_weights: Weights  # those of `search`
     weights: Weights  # those that rank the result
 
-    def __call__(self, first: Lattice, acoustics: Acoustics) -> Lattice:
-        """The joint lattice of a stretch, from its first pass's."""
+    def __call__(
+        self, first: Lattice, acoustics: Acoustics, rescore: Callable[[Lattice], Lattice]
+    ) -> Lattice:
+        """The joint lattice of a stretch, from its first pass's. `rescore` adds tone scores."""
         best, hidden = best_path(first, self.first_weights), acoustics.hidden
         # Where the network heard no speech, the decoder could only invent some.
-        if not best.texts or hidden is None or len(acoustics.speech) > WINDOW_FRAMES:
+        if not best.texts or hidden is None:
             return self._as_it_is(first)
-        return _Contest(self, best, acoustics.log_probs, hidden).lattice() or self._as_it_is(first)
+        if (woven := _Contest(self, best, acoustics.log_probs, hidden).lattice()) is None:
+            return self._as_it_is(first)
+        if self.judges.proofreader is None:
+            return rescore(woven)
+        proofread = Proofreading(self.judges.proofreader, self.vocabulary.graph.language)
+        return proofread(rescore(woven), self.weights)
 
     def _as_it_is(self, first: Lattice) -> Lattice:
         """The same lattice, scored so that our weights give its own ranking and confidences."""
@@ -73,21 +99,21 @@ class _Contest:
         joint: JointSearch,
         best: Hypothesis,
         log_probs: NDArray[np.float32],
-        hidden: NDArray[np.float32],
+        hidden: Hidden,
     ) -> None:
         graph = joint.vocabulary.graph
         self._joint, self._language, self._log_probs = joint, graph.language, log_probs
         scores = graph.likelihoods(log_probs, joint.weights)
         self._reader = Reader(joint.vocabulary, scores, joint.weights)
-        self._hearing = joint.decoder.listen(hidden)
+        self._hearing = joint.judges.decoder.listen(hidden)
         self._listed = ListedWords.of(best, joint.vocabulary)
         self._count = 4 + round(PATHS * len(best.syllables))
         self._ours = self._best_drafts(best.lattice)
 
     def lattice(self) -> Lattice | None:
         """None if the decoder's guess has nothing to do with the sound."""
-        decoder, language, ours = self._joint.decoder, self._language, self._ours[0]
-        heard = decoder.text(guess(decoder, self._hearing, decoder.tokens(written(ours, language))))
+        decoder, language, ours = self._joint.judges.decoder, self._language, self._ours[0]
+        heard = decoder.text(guess(decoder, self._hearing, in_each_script(ours, language)))
         said = read_draft(heard, language)
         base = self._listed.put_into(tuple(t for t in said if self._reader.can_read(t.text)), ours)
         return self._around(base, writer_like(heard, language)) if self._fits(base) else None
@@ -102,7 +128,7 @@ class _Contest:
 
     def _around(self, base: Draft, write: Callable[[Draft], str]) -> Lattice | None:
         """A draft and its rivals. None if it can't have been said."""
-        joint, decoder, weights = self._joint, self._joint.decoder, self._joint.weights
+        joint, decoder, weights = self._joint, self._joint.judges.decoder, self._joint.weights
         reading, tokens = self._reader.read(base), decoder.tokens(write(base))
         if reading is None or len(tokens) > MOST_TOKENS:
             return None

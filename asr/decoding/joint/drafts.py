@@ -70,6 +70,13 @@ def written(draft: Draft, language: Language) -> str:
     return text
 
 
+def in_each_script(draft: Draft, language: Language) -> list[str]:
+    """As it is, and in each style that changes it a character for a character."""
+    text = written(draft, language)
+    styled = (style([text])[0] for style in writing_of(language).styles.values())
+    return [text, *(other for other in styled if len(other) == len(text))]
+
+
 def writer_like(text: str, language: Language) -> Callable[[Draft], str]:
     """Writes drafts in the styles that `text` has, such as digits or another script.
 

@@ -7,9 +7,9 @@ from os.path import commonprefix
 import numpy as np
 from numpy.typing import NDArray
 
+from asr.decoding.joint.hints import AHEAD, Hints
 from asr.pretrained.decoder import MOST_TOKENS, Decoder, Hearing, Tokens
 
-AHEAD = 3  # tokens of the first pass that are checked along with each new one
 CONTEXT = 2  # tokens after a change that are scored too. Later ones hardly notice it
 DOUBT = 4.0  # a token this close to the best, as a log, is a second thought
 SOFT = 10.0  # losses to the guess count less and less beyond this
@@ -18,25 +18,19 @@ _ASIDES = frozenset('"#()*<>[]{}「」『』【】（）♪')  # subtitles set o
 _THOUGHTS = 4  # at each token
 
 
-def guess(decoder: Decoder, hearing: Hearing, hint: Tokens) -> Tokens:
-    """The decoder's greedy transcript. `hint` changes only how soon it is found.
-
-    Where the last token is also in the hint, the tokens after it there are read in the same run,
-    and are free as far as the decoder agrees with them.
-    """
+def guess(decoder: Decoder, hearing: Hearing, texts: Sequence[str]) -> Tokens:
+    """The decoder's greedy transcript. `texts` are `Hints`, which only make it come sooner."""
     tokens: Tokens = ()
-    place = 0  # in the hint
-    while len(tokens) < min(2 * len(hint) + 12, MOST_TOKENS - AHEAD):  # more can only be a loop
+    hints = Hints(decoder, texts)
+    most = min(2 * len(decoder.tokens(texts[0])) + 12, MOST_TOKENS - AHEAD)  # more must be a loop
+    while len(tokens) < most:
         if not hearing.has_read(tokens):
-            hearing.read([tokens + hint[place:-1][:AHEAD]])
+            hearing.read([tokens + hints.ahead()])
         token = _likeliest(decoder, hearing.after(tokens))
         if token == decoder.end:
             return tokens
         tokens += (token,)
-        if token in hint[place : place + 2 * AHEAD]:
-            place = hint.index(token, place) + 1
-        elif decoder.text([token]).isalpha():
-            place += 1
+        hints.follow(token)
     return _without_loop(tokens)
 
 
@@ -49,7 +43,7 @@ def _without_loop(tokens: Tokens) -> Tokens:
     return tokens
 
 
-def _likeliest(decoder: Decoder, log_probs: NDArray[np.float16]) -> int:
+def _likeliest(decoder: Decoder, log_probs: NDArray[np.float32]) -> int:
     token = int(log_probs.argmax())
     while not _ASIDES.isdisjoint(decoder.text([token])):
         log_probs = log_probs.copy()

@@ -59,6 +59,10 @@ class Builder:
     def norm(self, x: Value, layer: str, epsilon: float = 1e-5) -> Value:
         return self.op("LayerNormalization", x, *self.affine(layer), epsilon=epsilon)
 
+    def embedded(self, tokens: Value, layer: str) -> Value:
+        rows = self.op("Gather", self.weights[f"{layer}.weight"].astype(np.float16), tokens)
+        return self.op("Cast", rows, to=onnx.TensorProto.FLOAT)
+
     def linear(self, x: Value, layer: str) -> Value:
         return self.linears(x, layer)[0]
 
@@ -70,6 +74,7 @@ class Builder:
         Before that, blocks of channels are mixed by a rotation, which the weights undo.
         """
         weights = [self.weights[f"{layer}.weight"] for layer in layers]
+        weights = [weight.reshape(len(weight), -1) for weight in weights]  # a convolution's too
         width = weights[0].shape[1]
         rotation = _rotation(width)
         blocks = self.op("MatMul", self.op("Reshape", x, [-1, len(rotation)]), rotation)
@@ -87,16 +92,12 @@ class Builder:
             results.append(y)
         return results
 
-    def save(
-        self, outputs: Mapping[str, Value], late: Mapping[Value, NDArray[Any]] | None = None
-    ) -> None:
-        """`late` has the constants that operators have used, but that weren't known at the time."""
+    def save(self, outputs: Mapping[str, Value]) -> None:
         named = [helper.make_node("Identity", [value], [name]) for name, value in outputs.items()]
         results = [
             helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None) for name in outputs
         ]
         constants = [onnx.TensorProto.FromString(constant) for constant in self._constants]
-        constants += [numpy_helper.from_array(array, name) for name, array in (late or {}).items()]
         nodes = [*self._nodes, *named]
         graph = helper.make_graph(nodes, self.path.stem, self._inputs, results, constants)
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]

@@ -17,11 +17,17 @@ def only_these(keys: Value, values: Value) -> Memory:
     return keys, values, None
 
 
+def biased(bias: Value) -> Remember:
+    return lambda keys, values: (keys, values, bias)
+
+
 @dataclass(frozen=True, slots=True)
 class Attention:
     graph: Builder
     width: int
     heads: int
+    # The checkpoint's names for the layers of the queries, keys, values and output.
+    names: tuple[str, str, str, str] = ("q_proj", "k_proj", "v_proj", "out_proj")
 
     @property
     def size(self) -> int:
@@ -32,7 +38,7 @@ class Attention:
         graph, shape = self.graph, [-1, self.heads, self.size]
         return [
             graph.op("Transpose", graph.op("Reshape", y, shape), perm=[1, 0, 2])
-            for y in graph.linears(x, *(f"{layer}.{part}_proj" for part in parts))
+            for y in graph.linears(x, *(f"{layer}.{self.names['qkv'.index(p)]}" for p in parts))
         ]
 
     def attend(self, queries: Value, memory: Memory, layer: str) -> Value:
@@ -41,7 +47,7 @@ class Attention:
         scores = op("MatMul", queries, op("Transpose", keys, perm=[0, 2, 1]))
         shares = op("Softmax", op("Add", scores, bias) if bias else scores)
         mixed = op("Transpose", op("MatMul", shares, values), perm=[1, 0, 2])
-        return self.graph.linear(op("Reshape", mixed, [-1, self.width]), f"{layer}.out_proj")
+        return self.graph.linear(op("Reshape", mixed, [-1, self.width]), f"{layer}.{self.names[3]}")
 
     def among(self, x: Value, layer: str, remember: Remember = only_these) -> Value:
         """Self-attention."""

@@ -12,21 +12,23 @@ from typing import Any
 import numpy as np
 
 from asr.pretrained.checkpoint import Weights
-from asr.pretrained.graphs import padding
 from asr.pretrained.graphs.builder import Builder, Value
 from asr.pretrained.graphs.transformer import (
     Attention,
     Memory,
     Remember,
+    biased,
     feed_forward,
-    only_these,
     side_by_side,
 )
-from asr.pretrained.source import BRIDGE, DECODER, GRAPH
+from asr.pretrained.layout import lay_out
+from asr.pretrained.padding import Padding
+from asr.pretrained.source import BRIDGE, DECODER, GRAPH, PADDING
 from asr.runtime.parallel import available_cores
 from asr.runtime.progress import progress
 from asr.runtime.sessions import open_session
 
+_POSITIONS = "embed_positions.weight"
 _RANGE = 8.0  # in bels; anything further below a clip's peak is raised to that floor
 _USUAL_PEAK = 2.0  # natural log of mel power, in speech at the level that `asr.features` sets
 
@@ -36,75 +38,44 @@ Settings = Mapping[str, Any]  # a checkpoint's config.json
 def write_encoder(
     folder: Path, weights: Weights, settings: Settings, layers: Sequence[int]
 ) -> None:
-    """An encoder that hears a clip's own frames and no padding, as in training."""
+    """Its inputs are a `Layout`'s. It gives the chosen layers, and the deepest of them as it is."""
     graph = Builder(folder / GRAPH, weights)
-    convolved = _convolved(graph, _bels(graph, settings))
-    steps = graph.op("Shape", convolved, end=1)
-    positions = graph.op("Slice", graph.weight("embed_positions.weight"), [0], steps)
-    states, _ = _encoded(graph, settings, convolved, positions, layers, only_these)
-    graph.save({"states": states})
+    attention, convolved = _attention(graph, settings, "encoder"), _convolved(graph, settings)
+    positions = graph.input("positions", "steps", kind=np.int64)
+    x = graph.op("Add", convolved, graph.op("Gather", graph.weight(_POSITIONS), positions))
+    later = _layers(attention, x, range(max(layers)), biased(graph.input("bias", "steps")))
+    chosen = [[convolved, *later][layer] for layer in layers]
+    graph.save({"states": side_by_side(graph, chosen, attention.width), "hidden": [x, *later][-1]})
 
 
 def write_whole(
     folder: Path, encoder: Weights, decoder: Weights, settings: Settings, layers: Sequence[int]
 ) -> None:
-    """All three graphs. Their encoder hears padding after the clip, which the decoder needs."""
-    graph = Builder(folder / GRAPH, encoder)
-    op, bels = graph.op, _bels(graph, settings)
-    steps = op("Div", op("Add", op("Shape", bels, start=2), [1]), [2])
-    margins = op("Concat", [0, 0, 0, 0, 0], op("Mul", padding.size(graph), [2]), axis=0)
-    convolved = _convolved(graph, op("Pad", bels, margins, np.array(-100, np.float32)))
-    table = graph.weight("embed_positions.weight")
-    positions = op("Gather", table, padding.positions(graph, steps))
-    counted = _counting(padding.bias(graph, steps))
-    states, hidden = _encoded(graph, settings, convolved, positions, layers, counted)
-    outputs = {"states": op("Slice", states, [0], steps, [1]), "hidden": hidden}
-
-    graph.save(outputs, padding.whole_window())
-    click = np.full((1, 2, settings["num_mel_bins"]), _USUAL_PEAK, np.float32)
-    [silence] = open_session(graph.path, available_cores()).run(["hidden"], {"rows": click})
-    tables = padding.stand_ins(silence)
-    graph.save(outputs, tables)
-    _write_bridge(Builder(folder / BRIDGE, encoder), decoder, settings, max(layers), tables)
+    """All three graphs, and the padding that the decoder needs after a clip."""
+    write_encoder(folder, encoder, settings, layers)
+    click = np.full((2, settings["num_mel_bins"]), _USUAL_PEAK, np.float32)
+    inputs = lay_out(click, Padding.whole_window()).inputs
+    [silence] = open_session(folder / GRAPH, available_cores()).run(["hidden"], inputs)
+    Padding.clustered(silence).save(folder / PADDING)
+    _write_bridge(Builder(folder / BRIDGE, encoder), decoder, settings, max(layers))
     _write_decoder(Builder(folder / DECODER, decoder), settings)
-
-
-def _counting(bias: Value) -> Remember:
-    return lambda keys, values: (keys, values, bias)
 
 
 def _attention(graph: Builder, settings: Settings, half: str) -> Attention:
     return Attention(graph, settings["d_model"], settings[f"{half}_attention_heads"])
 
 
-def _bels(graph: Builder, settings: Settings) -> Value:
-    """(1, bins, frames)"""
-    rows = graph.input("rows", 1, "frames", settings["num_mel_bins"])
-    return graph.op("Div", graph.op("Transpose", rows, perm=[0, 2, 1]), math.log(10))
-
-
-def _convolved(graph: Builder, bels: Value) -> Value:
-    op = graph.op
+def _convolved(graph: Builder, settings: Settings) -> Value:
+    """The steps in `picked`. The second convolution is a linear layer over three frames."""
+    op, rows = graph.op, graph.input("rows", 1, "frames", settings["num_mel_bins"])
+    bels = op("Div", op("Transpose", rows, perm=[0, 2, 1]), math.log(10))
     bels = op("Max", bels, op("Sub", op("ReduceMax", bels), _RANGE))
     x = op("Div", op("Add", bels, 4.0), 4.0)
-    for layer, stride in ("conv1", 1), ("conv2", 2):
-        x = op("Gelu", op("Conv", x, *graph.affine(layer), pads=[1, 1], strides=[stride]))
-    return op("Transpose", op("Squeeze", x, [0]))
-
-
-def _encoded(
-    graph: Builder,
-    settings: Settings,
-    convolved: Value,
-    positions: Value,
-    layers: Sequence[int],
-    remember: Remember,
-) -> tuple[Value, Value]:
-    """The chosen layers side by side, and the deepest of them as it is."""
-    attention, x = _attention(graph, settings, "encoder"), graph.op("Add", convolved, positions)
-    later = _layers(attention, x, range(max(layers)), remember)
-    chosen = [[convolved, *later][layer] for layer in layers]
-    return side_by_side(graph, chosen, attention.width), [x, *later][-1]
+    x = op("Squeeze", op("Gelu", op("Conv", x, *graph.affine("conv1"), pads=[1, 1])), [0])
+    picked = op("Unsqueeze", graph.input("picked", "steps", kind=np.int64), [1])
+    frames = op("Add", op("Mul", picked, [2]), [0, 1, 2])
+    x = op("Gather", op("Pad", op("Transpose", x), [1, 0, 1, 0]), frames)
+    return op("Gelu", graph.linear(op("Flatten", op("Transpose", x, perm=[0, 2, 1])), "conv2"))
 
 
 def _layers(attention: Attention, x: Value, numbers: range, remember: Remember) -> list[Value]:
@@ -131,20 +102,19 @@ def _feed_forward(graph: Builder, x: Value, layer: str) -> Value:
     return graph.op("Add", x, feed_forward(graph, normalised, f"{layer}.fc1", f"{layer}.fc2"))
 
 
-def _write_bridge(
-    graph: Builder, decoder: Weights, settings: Settings, done: int, tables: padding.Tables
-) -> None:
+def _write_bridge(graph: Builder, decoder: Weights, settings: Settings, done: int) -> None:
     attention = _attention(graph, settings, "encoder")
     x = graph.input("hidden", "steps", attention.width)
-    bias = padding.bias(graph, graph.op("Sub", graph.op("Shape", x, end=1), padding.size(graph)))
-    *_, x = x, *_layers(attention, x, range(done, settings["encoder_layers"]), _counting(bias))
+    bias = graph.input("bias", "steps")
+    *_, x = x, *_layers(attention, x, range(done, settings["encoder_layers"]), biased(bias))
     x = graph.norm(x, "layer_norm")
     graph.weights = decoder  # the rest of this graph is the decoder's
-    attention, outputs = _attention(graph, settings, "decoder"), {"bias": bias}
+    attention = _attention(graph, settings, "decoder")
+    outputs: dict[str, Value] = {}
     for number in range(settings["decoder_layers"]):
         keys, values = attention.project(x, f"layers.{number}.encoder_attn", "kv")
         outputs |= {f"keys{number}": keys, f"values{number}": values}
-    graph.save(outputs, tables)
+    graph.save(outputs)
 
 
 def _write_decoder(graph: Builder, settings: Settings) -> None:
@@ -164,9 +134,8 @@ def _write_decoder(graph: Builder, settings: Settings) -> None:
             present.append(op("Unsqueeze", new, [0]))
         return joined[0], joined[1], mask
 
-    embedded = op("Gather", graph.weights["embed_tokens.weight"].astype(np.float16), tokens)
-    x = op("Gather", graph.weight("embed_positions.weight"), places)
-    x = op("Add", x, op("CastLike", embedded, x))
+    x = op("Gather", graph.weight(_POSITIONS), places)
+    x = op("Add", x, graph.embedded(tokens, "embed_tokens"))
     for number, layer in enumerate(_named(graph, range(depth))):
         x = _self_attention(attention, x, layer, with_past)
         keys = graph.input(f"keys{number}", heads, "steps", size)

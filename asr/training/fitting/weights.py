@@ -34,9 +34,12 @@ MOST_CLIPS = 1000  # more would not move so few weights
 # The weights to tune, and about how far each may sensibly move.
 SCALES = {"lm": 0.2, "lexicon": 0.4, "word": 1.0, "syllable": 1.0, "tone": 0.4}
 # Beside a pretrained decoder all the scores are larger, and so are the steps and the temperature.
-_JOINT_SCALES = {"lm": 0.4, "lexicon": 0.5, "word": 1.5, "syllable": 2, "tone": 0.4, "decoder": 0.7}
+_JOINT_SCALES = {
+    "lm": 0.4, "lexicon": 0.5, "word": 1.5, "syllable": 2, "tone": 0.4,
+    "decoder": 0.7, "proofreader": 0.7,
+}  # fmt: skip
 _JOINT_TEMPERATURE = 1.5
-_LEAST = {"lm": 0.05, "lexicon": 0.0, "tone": 0.0, "decoder": 0.0}
+_LEAST = {"lm": 0.05, "lexicon": 0.0, "tone": 0.0, "decoder": 0.0, "proofreader": 0.0}
 _RARITIES = (0.0, 0.8)  # values between these differ by less than dev can tell
 _PULL = 0.5  # errors that a move of one scale from the first weights must save
 _ROUNDS = 4

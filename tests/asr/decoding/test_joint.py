@@ -10,9 +10,18 @@ import numpy as np
 import pytest
 
 from asr.audio import read_audio
-from asr.decoding.joint.drafts import differences, keys, read_draft, with_edits, writer_like
+from asr.decoding.joint import Judges
+from asr.decoding.joint.drafts import (
+    differences,
+    in_each_script,
+    keys,
+    read_draft,
+    with_edits,
+    writer_like,
+)
 from asr.decoding.joint.opinion import gains, guess
 from asr.decoding.transcriber import DecodeOptions
+from asr.frames import Hidden
 from asr.lattice.paths import nbest
 from asr.pretrained.decoder import Hearing
 from asr.recognizer import Recognizer
@@ -75,14 +84,14 @@ def hello(recognizer):
 
 
 def with_hidden(stretch):
-    hidden = np.zeros((2 * len(stretch.acoustics.log_probs), 1), np.float32)
+    hidden = Hidden(np.zeros((1, 1), np.float32), np.zeros(1, np.float32))
     return replace(stretch, acoustics=replace(stretch.acoustics, hidden=hidden))
 
 
 @pytest.fixture(scope="module")
 def decode(recognizer, hello):
-    def run(script, stretch=hello, count=0, **lexicon):
-        joint = replace(recognizer, _decoder=lambda: Scripted(script))
+    def run(script, stretch=hello, count=0, proofreader=None, **lexicon):
+        joint = replace(recognizer, _judges=lambda: Judges(Scripted(script), proofreader))
         twin = joint.with_lexicon(lexicon.pop("lexicon", None), **lexicon)
         words, others = twin.transcriber(stretch, DecodeOptions(count))
         return twin.language.join([word.text for word in words]), words, others
@@ -126,7 +135,7 @@ def test_every_path_of_the_lattice_runs_forward_in_time(recognizer, hello):
     rng = random.Random(0)
     for _ in range(6):
         script = "".join(rng.choice([one, one, "", one + "的", "啊"]) for one in SAID)
-        transcriber = replace(recognizer, _decoder=partial(Scripted, script)).transcriber
+        transcriber = replace(recognizer, _judges=partial(Judges, Scripted(script))).transcriber
         for path in nbest(transcriber.best(hello).lattice, transcriber.ranking, 100):
             assert (path.syllables["last"][:-1] < path.syllables["first"][1:]).all()
 
@@ -160,9 +169,43 @@ def test_a_closed_list_admits_none_of_the_decoders_words(decode):
     assert decode("你好欢迎使用雨音识别", lexicon=listed, closed=True)[0] == SAID
 
 
+class Liking:
+    """A proofreader that likes some characters, and notes what it is asked."""
+
+    def __init__(self, liked):
+        self.liked, self.asked = liked, []
+
+    def knows(self, token):
+        return not token.isascii()
+
+    def log_probs(self, fillings):
+        self.asked += fillings
+        return [
+            -2 * len(one.tokens) + 9 * len(set(one.tokens) & set(self.liked)) for one in fillings
+        ]
+
+
+def test_the_proofreader_settles_a_close_choice_from_both_its_sides(decode):
+    proofreader = Liking("语")
+    text, _, others = decode("你好，欢迎使用雨音识别。", count=3, proofreader=proofreader)
+    assert [other.text for other in others[:2]] == [text, "你好欢迎使用雨音识别"]
+    assert text == SAID
+    [filling] = {one for one in proofreader.asked if one.tokens == ("语",)}
+    assert ("".join(filling.before), "".join(filling.after)) == ("你好欢迎使用", "音识别。")
+
+
+def test_the_proofreader_cant_bring_in_words_that_were_not_said(decode):
+    assert decode("你好欢迎使用语音识别请点赞", proofreader=Liking("请点赞"))[0] == SAID
+
+
+def test_the_proofreader_has_no_vote_against_a_users_word(decode):
+    text = decode(SAID, lexicon={"禹茵": 20}, proofreader=Liking("语音"))[0]
+    assert text == "你好欢迎使用禹茵识别"
+
+
 def test_the_first_pass_alone_never_runs_the_decoder(recognizer, hello):
     decoder = Scripted("你好欢迎使用雨音识别")
-    transcriber = replace(recognizer, _decoder=lambda: decoder).transcriber.first_pass
+    transcriber = replace(recognizer, _judges=lambda: Judges(decoder)).transcriber.first_pass
     assert "".join(word.text for word in transcriber(hello, DecodeOptions())[0]) == SAID
     assert decoder.runs == 0
 
@@ -171,14 +214,21 @@ def test_a_good_hint_saves_runs_and_no_hint_changes_the_guess():
     runs = []
     for hint in SAID, "你好还迎用语音十别", "甲乙丙丁":
         decoder = Scripted(SAID)
-        assert decoder.text(guess(decoder, decoder.listen(None), decoder.tokens(hint))) == SAID
+        assert decoder.text(guess(decoder, decoder.listen(None), [hint])) == SAID
         runs.append(decoder.runs)
     assert runs[0] == 3 < runs[1] < runs[2] == len(SAID) + 1
 
 
+def test_the_hint_follows_the_decoder_into_its_script():
+    decoder = Scripted(script := "歡迎這個語音識別為開發團隊")
+    hints = in_each_script(read_draft(script, mandarin := get_language("zh")), mandarin)
+    assert decoder.text(guess(decoder, decoder.listen(None), hints)) == script != hints[0]
+    assert decoder.runs == 4
+
+
 def test_a_loop_is_cut_back_to_its_first_time_round():
     decoder = Scripted("你好" + "欢迎" * 99)
-    assert decoder.text(guess(decoder, decoder.listen(None), decoder.tokens(SAID))) == "你好欢迎"
+    assert decoder.text(guess(decoder, decoder.listen(None), [SAID])) == "你好欢迎"
 
 
 def test_a_rival_is_read_only_around_its_change_and_only_while_it_could_win():

@@ -1,9 +1,12 @@
 """Each algorithm against a listing of every path, on small random lattices."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from asr.lattice import ARC, NO_WORD, SYLLABLE, Lattice, Weights
+from asr.lattice.detours import detours, rescored
 from asr.lattice.expansion import expand
 from asr.lattice.oracle import oracle_errors
 from asr.lattice.paths import (
@@ -165,3 +168,25 @@ def test_expansion_scores_every_syllable_with_its_true_neighbours(lattice):
 def test_bad_weights_are_named(values):
     with pytest.raises(ModelError, match=next(iter(values))):
         Weights.from_json(values)
+
+
+def test_each_detour_is_a_path_that_loses_what_it_says(lattice):
+    best, scores = best_path(lattice, WEIGHTS), lattice.scores(WEIGHTS)
+    found = list(detours(best, WEIGHTS, np.inf))
+    for detour in found:
+        path = [*best.arcs[: detour.start], *detour.arcs, *best.arcs[detour.stop :]]
+        assert path in paths(lattice)
+        assert best.score - scores[path].sum() == pytest.approx(detour.loss)
+    assert [one.loss for one in found] == sorted(one.loss for one in found)
+    assert len({*best.arcs, *(arc for one in found for arc in one.arcs)}) == len(lattice.arcs)
+
+
+def test_a_rescored_detour_wins_by_its_gain_and_no_text_comes_or_goes(lattice):
+    best, weights = best_path(lattice, WEIGHTS), replace(WEIGHTS, proofreader=2)
+    found = list(detours(best, WEIGHTS, np.inf))
+    for chosen in found:
+        gains = [(one, 50.0 if one is chosen else -50.0) for one in found]
+        new = rescored(best, "proofreader", gains, -50.0)
+        assert (new.arcs["source"] < new.arcs["target"]).all()
+        assert best_path(new, weights).score == pytest.approx(best.score - chosen.loss + 100)
+        assert {x for _, x in scored_texts(new)} == {x for _, x in scored_texts(lattice)}

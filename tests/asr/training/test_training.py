@@ -18,6 +18,7 @@ from asr.features import FeatureConfig
 from asr.model.folder import ModelFolder
 from asr.model.network import OUTPUTS, AcousticModel, network_inputs
 from asr.pretrained.config import EncoderConfig
+from asr.pretrained.encoder import load_encoder
 from asr.training.config import PRESETS, AugmentConfig
 from asr.training.data.store import FeatureStore
 from asr.training.data.tables import Table
@@ -219,6 +220,18 @@ def test_a_tuned_model_runs_and_serves_as_init_and_teacher(corpus, whisper, tmp_
     kept = stored_encoder(run, tmp_path / "next", monkeypatch)
     assert kept.is_relative_to(tmp_path / "next")
     assert (kept / "encoder.onnx").read_bytes() == (model / "encoder/encoder.onnx").read_bytes()
+
+
+def test_a_share_of_the_encoders_change_is_exported(corpus, whisper, tmp_path, monkeypatch):
+    config, work = whisper
+    config = replace(config, encoder_mode="tuned", encoder_change=0.25)
+    run, start = train_only(corpus, work, config), load_encoder(config.features.encoder)
+    change = run.trainer().objective.pretrained.blocks[0].fc1.bias.cpu() - start.blocks[0].fc1.bias
+    stored = load_encoder(EncoderConfig(str(stored_encoder(run, tmp_path, monkeypatch)), (1, 2)))
+    assert change.norm() > 0
+    assert torch.allclose(stored.blocks[0].fc1.bias, start.blocks[0].fc1.bias + change / 4)
+    whole = replace(config, encoder_change=1.0)
+    assert checkpoints_of(corpus, work, whole).folder == run.checkpoints().folder
 
 
 @pytest.mark.parametrize("fusion", FUSIONS.built_in)
