@@ -11,7 +11,7 @@ from asr.frames import FRAME_SAMPLES, FRAME_SECONDS, SAMPLE_RATE
 
 # Lengths are in 10 ms frames, and levels in decibels.
 LONGEST = 2000  # the hard cap
-WHOLE = 800  # by default, an excerpt this short is left alone
+WHOLE = 800  # an excerpt this short is left alone
 SHORTEST = 150
 PAUSE = 60  # a dip this long and this deep is a pause
 PAUSE_DEPTH = 12.0
@@ -33,11 +33,8 @@ class Excerpt:
         return self.start + len(self.samples) / SAMPLE_RATE
 
 
-def cut(blocks: Iterable[NDArray[np.float32]], whole: int = WHOLE) -> Iterator[Excerpt]:
-    """At least one excerpt. They cover every sample once, however the blocks are sized.
-
-    One of at most `whole` frames is not cut again, though it may hold pauses.
-    """
+def cut(blocks: Iterable[NDArray[np.float32]]) -> Iterator[Excerpt]:
+    """At least one excerpt. They cover every sample once, however the blocks are sized."""
     held, done = np.zeros(0, np.float32), 0  # `done` counts frames
     for block in blocks:
         held = np.concatenate([held, block])
@@ -45,21 +42,21 @@ def cut(blocks: Iterable[NDArray[np.float32]], whole: int = WHOLE) -> Iterator[E
             levels = frame_levels(held[: LONGEST * FRAME_SAMPLES])
             pause = _deepest_pause(levels)
             end = pause or _quietest_moment(levels)
-            yield from _excerpts(held[: end * FRAME_SAMPLES], done, whole, pause is not None, False)
+            yield from _excerpts(held[: end * FRAME_SAMPLES], done, pause is not None, last=False)
             held, done = held[end * FRAME_SAMPLES :], done + end
-    yield from _excerpts(held, done, whole, at_pause=True, last=True)
+    yield from _excerpts(held, done, at_pause=True, last=True)
 
 
 def _excerpts(
-    samples: NDArray[np.float32], done: int, whole: int, at_pause: bool, last: bool
+    samples: NDArray[np.float32], done: int, at_pause: bool, last: bool
 ) -> Iterator[Excerpt]:
     """Cut at every pause, so that each speaker's level and pitch are normalised apart."""
-    pause = _deepest_pause(frame_levels(samples)) if len(samples) > whole * FRAME_SAMPLES else None
+    pause = _deepest_pause(frame_levels(samples)) if len(samples) > WHOLE * FRAME_SAMPLES else None
     if pause is None:
         yield Excerpt(done * FRAME_SECONDS, samples, at_pause, last)
     else:
-        yield from _excerpts(samples[: pause * FRAME_SAMPLES], done, whole, True, last=False)
-        yield from _excerpts(samples[pause * FRAME_SAMPLES :], done + pause, whole, at_pause, last)
+        yield from _excerpts(samples[: pause * FRAME_SAMPLES], done, at_pause=True, last=False)
+        yield from _excerpts(samples[pause * FRAME_SAMPLES :], done + pause, at_pause, last)
 
 
 def is_steady(samples: NDArray[np.float32]) -> bool:

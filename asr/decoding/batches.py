@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from asr.audio import Audio, Recording
-from asr.audio.cutting import LONGEST, WHOLE, Excerpt, cut, is_steady
+from asr.audio.cutting import Excerpt, cut, is_steady
 from asr.decoding.joining import running_text
 from asr.decoding.transcriber import DecodeOptions, Transcriber
 from asr.decoding.trust import Doubts
@@ -32,17 +32,15 @@ def decode_batch(
 ) -> Iterator[Iterator[Result]]:
     """Each recording's parts. Reading a bad recording's parts raises its error."""
     work = partial(_decode, analyse, transcriber, options)
-    # Each excerpt pays for the decoder's padding, so with a decoder there are as few as can be.
-    jobs = _jobs(audios, channel, LONGEST if transcriber.joint else WHOLE)
-    for _, outcomes in groupby(workers.map(work, jobs), itemgetter(0)):
+    for _, outcomes in groupby(workers.map(work, _jobs(audios, channel)), itemgetter(0)):
         yield _parts(outcomes, Doubts(transcriber.larger_model))
 
 
-def _jobs(audios: Iterable[Audio], channel: int | None, whole: int) -> Iterator[_Job]:
+def _jobs(audios: Iterable[Audio], channel: int | None) -> Iterator[_Job]:
     for place, audio in enumerate(audios):
         try:
             recording = Recording(audio, channel)
-            for excerpt in cut(recording.blocks(), whole):
+            for excerpt in cut(recording.blocks()):
                 warnings = tuple(recording.warnings) if excerpt.last else ()
                 yield place, excerpt, Result(recording.name, "", (), excerpt.end, warnings=warnings)
         except ToneasrError as error:

@@ -45,6 +45,18 @@ class Encoder(nn.Module):
         self._precision = dtype
         return self
 
+    @torch.no_grad()
+    def draw_back(self, start: "Encoder", front: float, top: float) -> None:
+        """Keep these shares of the change since `start`, and in between for the layers between.
+
+        Tuning on read speech makes an encoder forget other speech, most of all in its low layers.
+        """
+        pairs = zip([self.front, *self.blocks], [start.front, *start.blocks], strict=True)
+        for depth, (tuned, first) in enumerate(pairs):
+            kept = front + (top - front) * depth / max(len(self.blocks), 1)
+            for ours, theirs in zip(tuned.parameters(), first.parameters(), strict=True):
+                ours.lerp_(theirs.to(ours), 1 - kept)
+
     def forward(self, rows: Tensor, lengths: Tensor | None = None) -> Tensor:
         """(batch, frames, columns) to (batch, ceil(frames / 2), layers x width), 0 in padding."""
         outputs = []

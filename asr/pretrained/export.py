@@ -34,4 +34,5 @@ def export_encoder(encoder: Encoder, folder: Path) -> None:
     with replacing(folder) as draft:
         draft.mkdir()
         settings = encoder.settings.to_dict()
+        settings.pop("_name_or_path", None)  # a folder on this machine, and models get published
         write_tuned(draft, weights, settings, encoder.architecture, encoder.layers)

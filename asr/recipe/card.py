@@ -27,6 +27,10 @@ def write_card(recipe: Recipe, work: Workspace) -> None:
     for verb, model in (("Fine-tuned", acoustic.init), ("Distilled", acoustic.teacher)):
         if model:
             credits.append(f"- {verb} from {_name(model, recipe)}, whose credits apply too")
+    if recipe.proofreader:
+        credits.append(
+            f"- Proofreading: {Path(recipe.proofreader.name).name}, under its own licence"
+        )
     if adapted_from(recipe):
         credits.append(
             f"- The lexicon and language model are those of {_name(acoustic.init, recipe)}, adapted"

@@ -59,6 +59,9 @@ class Recipe:
     def __post_init__(self) -> None:
         if not self.name.strip():
             raise ConfigError("name is empty")
+        encoder = self.acoustic.features.encoder
+        if self.proofreader and not self.acoustic.init and not (encoder and encoder.decoder):
+            raise ConfigError("a proofreader needs acoustic.features.encoder.decoder = true")
         if self.language not in LANGUAGES.built_in:
             LANGUAGES[self.language]  # raises, with the choices, unless a plug-in has it
 

@@ -58,7 +58,7 @@ def _acoustic_inputs(recipe: Recipe, work: Workspace) -> Iterator[object]:
     yield work.fingerprint(), *recipe.acoustic.stamped()
     if (encoder := recipe.acoustic.features.encoder) and encoder.decoder:
         yield "decoder"  # which changes `model.json`, but no weight
-    if recipe.acoustic.encoder_change != 1:
+    if recipe.acoustic.encoder_change != (1, 1):
         yield recipe.acoustic.encoder_change  # which changes the export, but no checkpoint
 
 

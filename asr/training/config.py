@@ -97,8 +97,8 @@ class AcousticConfig:
     preset: str = "small"
     fusion: str = "two-stream"
     encoder_mode: str = "frozen"  # or "cached" or "tuned"
-    # How much of a tuned encoder's change is exported. Less keeps more of what it knew before.
-    encoder_change: float = field(default=1.0, repr=False)
+    # The share of a tuned encoder's change that is exported, at its front and in its top layer.
+    encoder_change: tuple[float, ...] = field(default=(1.0, 1.0), repr=False)
     loss: str = "ctc"  # or "graph": k2's, over each word's alternative readings
     init: str = ""  # a model folder to fine-tune, of this language or another
     teacher: str = ""  # a model folder to distil from
@@ -128,8 +128,8 @@ class AcousticConfig:
         for name in ("steps", "batch_seconds", "learning_rate", "checkpoint_steps", "averaged"):
             if not getattr(self, name) > 0:
                 raise ToneasrError(f"{name} must be above 0, not {getattr(self, name)}")
-        if not 0 <= self.encoder_change <= 1:
-            raise ToneasrError(f"encoder_change must be from 0 to 1, not {self.encoder_change}")
+        if len(self.encoder_change) != 2 or not all(0 <= x <= 1 for x in self.encoder_change):
+            raise ToneasrError("encoder_change must be two shares from 0 to 1, such as [0.5, 0.8]")
         if not 0 <= self.dropout < 1:
             raise ToneasrError(f"dropout must be from 0 to below 1, not {self.dropout}")
 

@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
+from torch import Tensor
 
 from asr.corpora import load_info, load_split
 from asr.features import OWN_ENCODER, band_centres
 from asr.model.folder import ModelFolder, update_info
 from asr.model.network import network_inputs
 from asr.pretrained.config import EncoderConfig
+from asr.pretrained.encoder import load_encoder
 from asr.pretrained.source import MANIFEST
 from asr.training.augment import Augmenter
 from asr.training.checkpoints import Checkpoints
@@ -121,8 +122,8 @@ class AcousticRun:
 
     def export(self, folder: Path) -> None:
         features, encoder = self.config.features, self.config.features.encoder
-        if self._encoder is not None and self.config.encoder_mode == "tuned":
-            _draw_back(self._encoder, pretrained_encoder(encoder), self.config.encoder_change)
+        if encoder and self._encoder and self.config.encoder_mode == "tuned":
+            self._encoder.draw_back(load_encoder(encoder), *self.config.encoder_change)
         export_network(self.network, self._sample(), folder)
         if encoder is not None and self._keep_encoder(encoder, folder / OWN_ENCODER):
             features = replace(features, encoder=replace(encoder, name=OWN_ENCODER, decoder=False))
@@ -197,14 +198,6 @@ class AcousticRun:
             with torch.no_grad():
                 sample["encoded"] = self._encoder.cpu()(sample.pop("rows")[None])[0]
         return sample
-
-
-@torch.no_grad()
-def _draw_back(tuned: nn.Module, start: nn.Module | None, kept: float) -> None:
-    """Tuning on read speech makes an encoder forget other speech, and this undoes some of it."""
-    assert start is not None
-    for ours, theirs in zip(tuned.cpu().parameters(), start.parameters(), strict=True):
-        ours.lerp_(theirs, 1 - kept)
 
 
 def train_acoustic(corpus: Path, work: Path, model: Path, config: AcousticConfig) -> None:

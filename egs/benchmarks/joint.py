@@ -8,6 +8,7 @@ The encoder runs once for all the rows, and its time is in each. `--save` keeps 
 import json
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
@@ -28,6 +29,8 @@ def main() -> None:
     args = options.parse_args()
     recognizer = Recognizer.load(args.model, threads=1)
     transcriber, join = recognizer.transcriber, recognizer.language.join
+    judges = replace(transcriber.joint.judges, proofreader=None)
+    unread = replace(transcriber, joint=replace(transcriber.joint, judges=judges))
 
     def decoder_alone(stretch: Stretch) -> str:
         decoder = transcriber.joint.judges.decoder
@@ -37,6 +40,7 @@ def main() -> None:
     systems: dict[str, Callable[[Stretch], str]] = {
         "first pass": lambda stretch: join(transcriber.first_pass.best(stretch).texts),
         **({"the decoder's guess": decoder_alone} if args.guess else {}),
+        "not proofread": lambda stretch: join(unread.best(stretch).texts),
         "joint": lambda stretch: join(transcriber.best(stretch).texts),
     }
     chosen, records, seconds = clips(args), [], 0.0

@@ -27,10 +27,10 @@ def clips(shared_data):
     [
         ("zh-small", "everyday/dev", 2, 27.5),
         ("zh-small", "common-voice/dev", 3, 14.7),
-        ("zh-base", "everyday/dev", 2, 21.3),
-        ("zh-base", "common-voice/dev", 3, 12.2),
+        ("zh-base", "everyday/dev", 2, 20.3),
+        ("zh-base", "common-voice/dev", 3, 11.8),
         ("zh-large", "everyday/dev", 5, 9.2),
-        ("zh-large", "common-voice/dev", 10, 11.5),
+        ("zh-large", "common-voice/dev", 10, 9.5),
     ],
 )
 def test_character_errors_stay_under_the_ceiling(clips, model, name, every, most):

@@ -24,6 +24,7 @@ from asr.decoding.joint.proofreading import Proofreading
 from asr.decoding.joint.reading import Reader, Reading
 from asr.decoding.joint.vocabulary import Vocabulary
 from asr.decoding.joint.weaving import weave
+from asr.decoding.trust import word_confidences
 from asr.frames import Acoustics, Hidden
 from asr.lattice import Hypothesis, Lattice, Weights
 from asr.lattice.paths import best_path, nbest
@@ -34,13 +35,14 @@ from asr.search import Search
 
 # For a model that hasn't been tuned.
 JOINT_WEIGHTS = Weights(
-    lm=1.4, lexicon=1.0, tone=0.5, word=-3.0, syllable=10.0, rarity=0.8,
-    decoder=5.0, proofreader=2.5, sharpness=0.2,
+    lm=1.2, lexicon=1.0, tone=0.8, word=-3.0, syllable=11.0, rarity=0.8,
+    decoder=4.0, proofreader=2.9, sharpness=0.2,
 )  # fmt: skip
 BEAM = 8.0  # the decoder stops reading a rival that must lose to the guess by more than this
 # A guess whose acoustic score is this far below the first pass's, for each syllable, was invented.
 # On talks and acted speech it was never more than 5.4 below.
 MISFIT = 9.0
+SURE = 0.85  # a first pass that is surer than this of every word is not improved on
 PATHS = 0.7  # taken from each search, for each syllable
 
 
@@ -67,6 +69,7 @@ class JointSearch:
     search: Search
     first_weights: Weights  # those of `search`
     weights: Weights  # those that rank the result
+    sure: float = SURE
 
     def __call__(
         self, first: Lattice, acoustics: Acoustics, rescore: Callable[[Lattice], Lattice]
@@ -75,6 +78,8 @@ class JointSearch:
         best, hidden = best_path(first, self.first_weights), acoustics.hidden
         # Where the network heard no speech, the decoder could only invent some.
         if not best.texts or hidden is None:
+            return self._as_it_is(first)
+        if min(word_confidences(best, acoustics.log_probs, self.first_weights)) > self.sure:
             return self._as_it_is(first)
         if (woven := _Contest(self, best, acoustics.log_probs, hidden).lattice()) is None:
             return self._as_it_is(first)

@@ -129,7 +129,7 @@ def tune_joint(
     language, transcriber = recognizer.language, recognizer.transcriber
     if transcriber.joint is None:
         return None
-    joint = replace(transcriber.joint, first_weights=first, weights=JOINT_WEIGHTS)
+    joint = replace(transcriber.joint, first_weights=first, weights=JOINT_WEIGHTS, sure=1.0)
     transcriber = replace(transcriber, weights=first, joint=joint)
     stretches, references = zip(*clips, *hard, strict=True)
     lattices = [transcriber.best(stretch).lattice for stretch in stretches]

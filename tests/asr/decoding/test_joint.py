@@ -83,6 +83,11 @@ def hello(recognizer):
     return with_hidden(recognizer.analyse(read_audio(HELLO)))
 
 
+def asking(transcriber, sure=1.0):
+    """It asks the decoder unless the first pass is surer than this."""
+    return replace(transcriber, joint=transcriber.joint and replace(transcriber.joint, sure=sure))
+
+
 def with_hidden(stretch):
     hidden = Hidden(np.zeros((1, 1), np.float32), np.zeros(1, np.float32))
     return replace(stretch, acoustics=replace(stretch.acoustics, hidden=hidden))
@@ -90,10 +95,10 @@ def with_hidden(stretch):
 
 @pytest.fixture(scope="module")
 def decode(recognizer, hello):
-    def run(script, stretch=hello, count=0, proofreader=None, **lexicon):
+    def run(script, stretch=hello, count=0, proofreader=None, sure=1.0, **lexicon):
         joint = replace(recognizer, _judges=lambda: Judges(Scripted(script), proofreader))
         twin = joint.with_lexicon(lexicon.pop("lexicon", None), **lexicon)
-        words, others = twin.transcriber(stretch, DecodeOptions(count))
+        words, others = asking(twin.transcriber, sure)(stretch, DecodeOptions(count))
         return twin.language.join([word.text for word in words]), words, others
 
     return run
@@ -135,7 +140,8 @@ def test_every_path_of_the_lattice_runs_forward_in_time(recognizer, hello):
     rng = random.Random(0)
     for _ in range(6):
         script = "".join(rng.choice([one, one, "", one + "的", "啊"]) for one in SAID)
-        transcriber = replace(recognizer, _judges=partial(Judges, Scripted(script))).transcriber
+        joint = replace(recognizer, _judges=partial(Judges, Scripted(script)))
+        transcriber = asking(joint.transcriber)
         for path in nbest(transcriber.best(hello).lattice, transcriber.ranking, 100):
             assert (path.syllables["last"][:-1] < path.syllables["first"][1:]).all()
 
@@ -143,6 +149,14 @@ def test_every_path_of_the_lattice_runs_forward_in_time(recognizer, hello):
 def test_the_decoder_is_not_asked_about_a_stretch_with_no_speech(recognizer, decode):
     hiss = np.random.default_rng(0).normal(0, 0.01, 32000).astype(np.float32)
     assert decode("谢谢观看", with_hidden(recognizer.analyse(hiss)))[0] == ""
+
+
+def test_a_sure_first_pass_stands_with_its_own_confidences(recognizer, hello, decode):
+    alone = [word.confidence for word in recognizer.transcriber(hello, DecodeOptions())[0]]
+    text, words, _ = decode("你好欢迎使用雨音识别", sure=min(alone) - 0.01)
+    assert text == SAID
+    assert [word.confidence for word in words] == pytest.approx(alone, abs=0.05)
+    assert decode("你好欢迎使用雨音识别", sure=min(alone) + 0.01)[0] != SAID
 
 
 def test_english_is_written_as_the_decoder_heard_it(decode):

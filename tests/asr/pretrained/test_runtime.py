@@ -61,6 +61,7 @@ def test_a_tuned_encoder_is_exported_whole_and_its_manifest_checked(checkpoints,
     encoder = load_encoder(EncoderConfig(str(checkpoints["whisper"][0]), (1,)))
     encoder.blocks[0].fc2.weight.neg_()
     export_encoder(encoder, tmp_path / "tuned")
+    assert str(checkpoints["whisper"][0]) not in (tmp_path / "tuned/config.json").read_text()
     config = EncoderConfig(str(tmp_path / "tuned"), (1,))
     assert error(OnnxEncoder(config), encoder, encoder_rows(sound(8000), config)) < 0.05
     with pytest.raises(ModelError, match=r"gives layers \[1\], not \[2\]"):

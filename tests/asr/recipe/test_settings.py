@@ -61,6 +61,8 @@ def test_overrides_take_toml_or_bare_text_and_reach_into_lists(load):
         ("acoustic.steps = true", "must be a whole number"),
         ("acoustic.dropout = nan", "must be a number"),
         ("acoustic.preset = 'huge'", 'acoustic: unknown preset "huge"'),
+        ("acoustic.encoder_change = [0.5]", "two shares from 0 to 1"),
+        ("proofreader.name = 'bert'", "a proofreader needs"),
         ("acoustic = 3", "acoustic must be a table"),
         ("corpus.sources = [{name = 'x'}]", 'corpus.sources.0: "path" is missing'),
         ("corpus.sources = [{path = 'x', split = 'all'}]", "must be '', 'train', 'dev' or 'test'"),

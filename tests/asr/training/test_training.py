@@ -204,6 +204,7 @@ def test_an_untuned_encoder_is_heard_but_not_stored(corpus, whisper, tmp_path, m
 
 def test_a_tuned_model_runs_and_serves_as_init_and_teacher(corpus, whisper, tmp_path, monkeypatch):
     (config, work), model = whisper, tmp_path / "model"
+    monkeypatch.setattr("asr.pretrained.layout._STRIDE", 1)  # torch's encoder skips no pause
     train_acoustic(corpus, work, model, replace(config, encoder_mode="tuned"))
     stored = ModelFolder.open(model).info.features
     assert Path(stored.encoder.name).is_relative_to(model)
@@ -224,13 +225,13 @@ def test_a_tuned_model_runs_and_serves_as_init_and_teacher(corpus, whisper, tmp_
 
 def test_a_share_of_the_encoders_change_is_exported(corpus, whisper, tmp_path, monkeypatch):
     config, work = whisper
-    config = replace(config, encoder_mode="tuned", encoder_change=0.25)
+    config = replace(config, encoder_mode="tuned", encoder_change=(0.0, 0.5))
     run, start = train_only(corpus, work, config), load_encoder(config.features.encoder)
     change = run.trainer().objective.pretrained.blocks[0].fc1.bias.cpu() - start.blocks[0].fc1.bias
     stored = load_encoder(EncoderConfig(str(stored_encoder(run, tmp_path, monkeypatch)), (1, 2)))
     assert change.norm() > 0
     assert torch.allclose(stored.blocks[0].fc1.bias, start.blocks[0].fc1.bias + change / 4)
-    whole = replace(config, encoder_change=1.0)
+    whole = replace(config, encoder_change=(1.0, 1.0))
     assert checkpoints_of(corpus, work, whole).folder == run.checkpoints().folder
 
 
